@@ -22,6 +22,7 @@ from cnvcore.genetics import _kernels, linkage
 from cnvcore.genetics.phasing import phase_file
 from cnvcore.methods.default.arm import ArmModel
 from cnvcore.model.regions import Regions
+from cnvcore.report import write_report
 
 pytestmark = pytest.mark.kernel
 BINDINGS = {
@@ -34,6 +35,8 @@ BINDINGS = {
 REFUSALS = (TypeError, ValueError, IndexError, MemoryError, RuntimeError, OverflowError)
 AMOUNTS = {
     "recurrence.rotated_peaks": lambda arguments: arguments[3],
+    "profiles.binned_means": lambda arguments: max(arguments[8:10]),
+    "profiles.binned_counts": lambda arguments: arguments[10],
     "simd.random_bits": lambda arguments: arguments[2],
     "intervals.interval_scores": lambda arguments: arguments[6][1],
 }
@@ -56,6 +59,7 @@ def use_everything(folder):
     for method in ("default", "ionita"):
         result = cnvcore.scan(segments, sizes, method=method, mask=mask, threads=1)
         result.write(folder / method, plots=False, threads=1)
+    write_report(result, folder / "report.html")
     one = cnvcore.read(folder / "probes.tsv", exclude=probes.samples[1:], threads=1)
     cnvcore.call(one, threads=1)
     cnvcore.call(one, model="icar", sweeps=100, threads=1)
@@ -72,6 +76,7 @@ def use_everything(folder):
 
     _core.simd.exp_and_log(np.ones(20, np.float32))
     _core.simd.random_bits(1, 2, 3)
+    _core.memory.release()
     _core.simd.active_target()
     _core.simd.available_targets()
 

@@ -208,3 +208,15 @@ def test_an_argument_of_the_wrong_type_is_named():
         cnvcore.scan("cohort.seg", "hg38", max_q="a")
     with pytest.raises(cnvcore.InputError, match="result or its folder"):
         cnvcore.load_result(3)
+
+
+def test_results_do_not_depend_on_the_size_of_blocks(tmp_path, monkeypatch):
+    genome = cnvcore.load_genome("hg19")
+    segments = simulate_cohort(genome, 60)[0]
+    cnvcore.scan(segments, genome).write(tmp_path / "whole", plots=False, gene_tables="none")
+    monkeypatch.setattr("cnvcore.model.segments.SAMPLES_PER_BLOCK", 7)
+    monkeypatch.setattr("cnvcore.model.segments.LARGE", 0)
+    cnvcore.scan(segments, genome).write(tmp_path / "blocks", plots=False, gene_tables="none")
+    tables = sorted((tmp_path / "whole").glob("*.tsv"))
+    assert len(tables) > 8
+    assert [path.name for path in tables if path.read_bytes() != (tmp_path / "blocks" / path.name).read_bytes()] == []

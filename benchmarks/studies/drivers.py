@@ -46,14 +46,18 @@ def study(name, rng):
     is_known = np.isin(np.arange(len(GENES)), GENOME.gene_rows(known))
 
     def named(evidence, loci=()):
-        found = name_genes(loci, result.cohort, GENOME, evidence, Runner(1))
+        found = name_genes(loci, result.cohort, result.cutoffs, GENOME, evidence, Runner(1))
         table = found.tables["drivers"]
         firsts = [locus.genes[0] for locus in found.loci if len(locus.genes)]
         return GENOME.gene_rows(table["gene"][table["q_value"] <= 0.1].tolist()), is_known[firsts].sum()
 
     loci = result.findings.loci
     row = {"first, copy number": named(Evidence(), loci)[1], "first": named(Evidence(mutations, expression), loci)[1]}
-    table = name_genes(loci, result.cohort, GENOME, Evidence(mutations), Runner(1)).tables["drivers"].to_pandas()
+    table = (
+        name_genes(loci, result.cohort, result.cutoffs, GENOME, Evidence(mutations), Runner(1))
+        .tables["drivers"]
+        .to_pandas()
+    )
     suppressors = table.query("role == 'suppressor' and q_value <= 0.1 and chrom not in ('X', 'Y')").gene
     row |= {
         "suppressors": len(suppressors),

@@ -47,7 +47,7 @@ def rows_of(path, group):
         mutations = read_mutations(DATA / f"mutations/{name}.hg19.maf.gz", GENOME)
         levels = DATA / f"expression/{name}.tsv.gz"
         evidence = Evidence(mutations, read_expression(levels, GENOME) if levels.exists() else None)
-        loci = name_genes(result.findings.loci, result.cohort, GENOME, evidence, Runner(1)).loci
+        loci = name_genes(result.findings.loci, result.cohort, result.cutoffs, GENOME, evidence, Runner(1)).loci
         yield from (("arrays, with evidence", *row) for row in judged(loci))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 import cnvcore
 from cnvcore._core import recurrence
-from cnvcore.events.slabs import cut_slabs
+from cnvcore.events.slabs import cut_slabs, slabs_by_arm
 from cnvcore.methods.default.loci import find_loci
 from cnvcore.methods.default.parameters import Parameters
 from cnvcore.model import GAIN
@@ -23,7 +23,9 @@ class DefaultMethod:
         self.cohort = prepare(simulate_cohort(self.genome, samples)[0], self.genome, Settings(), self.runner)
 
     def time_slabs(self, samples, threads):
-        cut_slabs(self.cohort.segments, self.genome.arms, GAIN, 2.5, 0.1, self.runner)
+        slabs_by_arm(
+            self.cohort.segments, lambda block: cut_slabs(block, self.genome.arms, GAIN, 2.5, 0.1), self.runner
+        )
 
     def time_find_loci(self, samples, threads):
         find_loci(self.cohort, self.genome, Parameters(), 0.25, 0, self.runner)

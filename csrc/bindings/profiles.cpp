@@ -17,6 +17,11 @@ RegionList region_list(const Int32s& chrom, const Int64s& start, const Int64s& e
     return {view(chrom, "chrom"), view(start, "start"), view(end, "end")};
 }
 
+SampleProfiles profiles_of(const Int64s& offsets, const Int32s& chrom, const Int64s& start, const Int64s& end,
+                           const Doubles& log2, const Array<bool>& slight) {
+    return {view(offsets, "offsets"), region_list(chrom, start, end), view(log2, "log2"), view(slight, "slight")};
+}
+
 Doubles bind_weighted_medians(const Int64s& offsets, const Doubles& values, const Doubles& weights) {
     const auto first = view(offsets, "offsets");
     const auto x = view(values, "values"), w = view(weights, "weights");
@@ -38,14 +43,49 @@ py::tuple bind_empirical_nulls(const Int64s& offsets, const Doubles& values, con
 Array<float> bind_region_values(const Int64s& offsets, const Int32s& chrom, const Int64s& start, const Int64s& end,
                                 const Doubles& log2, const Array<bool>& slight, const Int32s& region_chrom,
                                 const Int64s& region_start, const Int64s& region_end, int statistic, bool by_sample) {
-    const SampleProfiles profiles{view(offsets, "offsets"), region_list(chrom, start, end), view(log2, "log2"),
-                                  view(slight, "slight")};
+    const SampleProfiles profiles = profiles_of(offsets, chrom, start, end, log2, slight);
     const RegionList regions = region_list(region_chrom, region_start, region_end);
     const py::ssize_t count = region_chrom.size(), samples = sample_count(offsets);
     Array<float> values({by_sample ? samples : count, by_sample ? count : samples});
     const auto out = writable(values, "values", 2);
     run([&] { return region_values(profiles, regions, static_cast<RegionStatistic>(statistic), by_sample, out); });
     return values;
+}
+
+py::tuple bind_overlapping_rows(const Int64s& offsets, const Int32s& chrom, const Int64s& start, const Int64s& end,
+                                const Doubles& log2, const Array<bool>& slight, const Int32s& samples,
+                                const Int32s& region_chrom, const Int64s& region_start, const Int64s& region_end) {
+    const SampleProfiles profiles = profiles_of(offsets, chrom, start, end, log2, slight);
+    const RegionList regions = region_list(region_chrom, region_start, region_end);
+    const auto owners = view(samples, "samples");
+    Int64s first(samples.size()), stop(samples.size());
+    const auto firsts = writable(first), stops = writable(stop);
+    run([&] { return overlapping_rows(profiles, owners, regions, firsts, stops); });
+    return py::make_tuple(first, stop);
+}
+
+Doubles bind_binned_means(const Int64s& offsets, const Int32s& chrom, const Int64s& start, const Int64s& end,
+                          const Doubles& log2, const Array<bool>& slight, const Doubles& edges, const Int64s& groups,
+                          std::size_t group_count, std::size_t bins) {
+    const SampleProfiles profiles = profiles_of(offsets, chrom, start, end, log2, slight);
+    const auto axis = view(edges, "edges");
+    const auto group = view(groups, "groups");
+    Doubles means({group_count, bins});
+    const auto out = writable(means, "means", 2);
+    run([&] { return binned_means(profiles, axis, group, bins, out); });
+    return means;
+}
+
+Int64s bind_binned_counts(const Int64s& offsets, const Int32s& chrom, const Int64s& start, const Int64s& end,
+                          const Doubles& log2, const Array<bool>& slight, const Doubles& edges,
+                          const Array<bool>& counted, const Doubles& gain, const Doubles& loss, std::size_t bins) {
+    const SampleProfiles profiles = profiles_of(offsets, chrom, start, end, log2, slight);
+    const auto axis = view(edges, "edges"), gains = view(gain, "gain"), losses = view(loss, "loss");
+    const auto chosen = view(counted, "counted");
+    Int64s counts({std::size_t{3}, bins});
+    const auto out = writable(counts, "counts", 2);
+    run([&] { return binned_counts(profiles, axis, chosen, gains, losses, out); });
+    return counts;
 }
 
 Array<float> bind_call_levels(const Array<float>& values, const Array<float>& cutoffs, bool by_sample) {
@@ -77,8 +117,7 @@ py::list bind_choose_probes(const Int64s& offsets, const Int32s& chrom, const In
                             const Doubles& log2, const Array<bool>& slight, const Int32s& region_chrom,
                             const Int64s& region_start, const Int64s& region_end, const Int64s& positions,
                             const Doubles& thresholds, const Array<std::int8_t>& folds, std::size_t most_probes) {
-    const SampleProfiles profiles{view(offsets, "offsets"), region_list(chrom, start, end), view(log2, "log2"),
-                                  view(slight, "slight")};
+    const SampleProfiles profiles = profiles_of(offsets, chrom, start, end, log2, slight);
     const RegionList regions = region_list(region_chrom, region_start, region_end);
     const auto places = view(positions, "positions", 2);
     const auto limits = view(thresholds, "thresholds");
@@ -100,6 +139,12 @@ const Submodule submodule("profiles", [](py::module_& module) {
     module.def("region_values", bind_region_values, offsets, chrom, start, end, log2, array_arg("slight"),
                array_arg("region_chrom"), array_arg("region_start"), array_arg("region_end"), py::arg("statistic"),
                py::arg("by_sample"));
+    module.def("overlapping_rows", bind_overlapping_rows, offsets, chrom, start, end, log2, array_arg("slight"),
+               array_arg("samples"), array_arg("region_chrom"), array_arg("region_start"), array_arg("region_end"));
+    module.def("binned_means", bind_binned_means, offsets, chrom, start, end, log2, array_arg("slight"),
+               array_arg("edges"), array_arg("groups"), py::arg("group_count"), py::arg("bins"));
+    module.def("binned_counts", bind_binned_counts, offsets, chrom, start, end, log2, array_arg("slight"),
+               array_arg("edges"), array_arg("counted"), array_arg("gain"), array_arg("loss"), py::arg("bins"));
     module.def("call_levels", bind_call_levels, values, array_arg("cutoffs"), py::arg("by_sample"));
     module.def("unmasked_pieces", bind_unmasked_pieces, chrom, start, end, array_arg("mask_chrom"),
                array_arg("mask_start"), array_arg("mask_end"), py::arg("cut_share"));

@@ -1,6 +1,7 @@
 // The kernels of the default cohort method.
 #include "bindings/binding.hpp"
 #include "cnvcore/peaks.hpp"
+#include "cnvcore/score_rates.hpp"
 #include "cnvcore/slabs.hpp"
 #include "cnvcore/target.hpp"
 
@@ -60,6 +61,16 @@ Array<double> bind_sum_below(const Array<std::int32_t>& back, const Array<double
     return sums;
 }
 
+Array<double> bind_tally_scores(const Array<float>& low, const Array<float>& high, const Array<double>& rates,
+                                double step, std::uint16_t scores) {
+    const auto lows = view(low, "low"), highs = view(high, "high");
+    const auto in = view(rates, "rates");
+    Array<double> totals(static_cast<py::ssize_t>(scores));
+    const auto out = writable(totals);
+    run([&] { return tally_scores(lows, highs, in, step, out); });
+    return totals;
+}
+
 py::tuple bind_peel_peaks(py::handle source) {
     const ArmModel arm = arm_of(source);
     Peaks peaks;
@@ -102,6 +113,8 @@ const Submodule submodule("recurrence", [](py::module_& module) {
     module.def("cut_slabs", bind_cut_slabs, array_arg("offsets"), py::arg("segments"), array_arg("certainty"),
                py::arg("arms"), py::arg("sign"), py::arg("cap"), py::arg("min_height"));
     module.def("sum_below", bind_sum_below, array_arg("back"), array_arg("values"));
+    module.def("tally_scores", bind_tally_scores, array_arg("low"), array_arg("high"), array_arg("rates"),
+               py::arg("step"), py::arg("scores"));
     module.def("peel_peaks", bind_peel_peaks, py::arg("arm"));
     module.def("rotated_peaks", bind_rotated_peaks, py::arg("arm"), py::arg("key"), py::arg("first"), py::arg("count"));
     module.def("candidate_neg_log_ps", bind_candidate_neg_log_ps, py::arg("arm"), py::arg("candidate"),

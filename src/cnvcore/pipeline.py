@@ -161,11 +161,13 @@ def run(
         given["probe_artefacts"] = found.arrays()
     cohort = prepare(data, genome, settings, runner, checkpoint=checkpoint, **given)
     del data  # a large cohort's values as read need not stay beside the centred ones
+    cohort.segments.release_memory()
     if normals is not None:
         normals = prepare(normals, genome, replace(settings, mixture=False), runner, **given).segments
     if facts["from_probes"]:
         runner = runner.here  # the search is little work beside the probes', and would be most of a cluster's traffic
     result = _analyse(cohort, normals, evidence, seen, genome, settings, runner)
+    cohort.segments.release_memory()
     return replace(result, record={**result.record, **facts})
 
 
@@ -197,7 +199,9 @@ def prepare(
         gain, loss = (np.full(len(data.samples), threshold) for threshold in flags.log2_thresholds())
         cohort = join_cohort(cohort, flags.join_below, flags.marker_spacing)
         cohort = replace(cohort, gain_threshold=gain, loss_threshold=loss)
-    segments = cohort.segments.with_columns(slight=is_slight(cohort.segments, least_markers, is_panel=cohort.is_panel))
+    segments = cohort.segments.with_columns(
+        slight=is_slight(cohort.segments, least_markers, is_panel=cohort.is_panel, runner=runner)
+    )
     return replace(cohort, segments=segments, probe_artefacts=probe_artefacts or {})
 
 
@@ -224,7 +228,7 @@ def _analyse(
 ) -> Result:
     segments, coding_first = cohort.segments, settings.parameters.coding_first
     sheet = segments.reading.sheet if segments.reading else None
-    tumours = choose_tumours(segments, genome, sheet, settings.keep_related)
+    tumours = choose_tumours(segments, genome, sheet, settings.keep_related, runner)
     is_searched = tumours.is_searched
     searched, sex = cohort.of_samples(is_searched), list(compress(sheet.sex, is_searched)) if sheet else []
     all_normals = [] if normals is None else [normals]
@@ -233,13 +237,24 @@ def _analyse(
     batch = batches(sheet, len(is_searched))[is_searched]
     explained = explain(searched, genome, settings.artefacts, runner, normals=all_normals, batch=batch)
     findings = _search(explained.cohort, genome, settings, runner)
+    loh = loh_cohort(explained.cohort, genome, sex) if has_alleles(segments) else None
+    explained = replace(explained, cohort=searched)  # a large cohort's values need not be held twice any longer
 
     rule = CarrierRule.fit(cohort, genome, runner)
-    named = name_genes(findings.loci, searched, genome, evidence, runner, sex=sex, coding_first=coding_first)
+    named = name_genes(
+        findings.loci,
+        searched,
+        rule.cutoffs.of_samples(is_searched),
+        genome,
+        evidence,
+        runner,
+        sex=sex,
+        coding_first=coding_first,
+    )
     loci, tables = rule.with_carriers(named.loci, is_searched, runner), dict(named.tables)
-    if has_alleles(segments):
+    if loh is not None:
         tables["instability"] = instability_table(segments, genome)
-        tables |= _loh_tables(loh_cohort(explained.cohort, genome, sex), evidence, genome, settings, runner)
+        tables |= _loh_tables(loh, evidence, genome, settings, runner)
 
     weights = 1.0 if findings.sample_weights is None else findings.sample_weights
     judged = {name: np.full(len(is_searched), np.nan) for name in ("variant_share", "wave_share")}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from reference import tables as twin
 
 from cnvcore._core import tables
-from cnvcore.delimited.writing import format_rows, safe_text, write_matrix, write_table
+from cnvcore.delimited.writing import format_line, format_rows, safe_text, write_matrix, write_table
 from cnvcore.model.table import Coded, Table
 
 
@@ -90,3 +90,8 @@ def test_a_matrix_is_the_same_in_blocks_on_threads_and_transposed(tmp_path):
     for wrong in (values[1:], np.r_[values, values], values[:, 1:]):
         with pytest.raises(ValueError):
             write_matrix(labels, names, wrong, tmp_path / "wrong")
+
+
+@given(st.lists(st.text(' |=-+@a1\t"', max_size=4), min_size=1, max_size=4))
+def test_cells_made_safe_together_equal_those_made_safe_alone(cells):
+    assert format_line(cells) == "\t".join(map(safe_text, cells)).encode() + b"\n"

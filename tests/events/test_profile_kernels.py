@@ -10,7 +10,7 @@ from reference import profiles as twin
 from cnvcore._core import profiles
 from cnvcore.events import empirical_null
 from cnvcore.model import Cutoffs, call_levels
-from cnvcore.model.values import STATISTICS, coordinates, profile_arrays, region_values
+from cnvcore.model.values import STATISTICS, coordinates, overlapping_rows, profile_arrays, region_values
 from cnvcore.prepare.slight import is_slight
 
 pytestmark = pytest.mark.kernel
@@ -34,6 +34,18 @@ def test_region_values_equal_their_twin(rng, statistic, by_sample, in_order):
     values = region_values(segments, twin.regions_of(regions), statistic, by_sample=by_sample)
     assert values.shape == (len(regions), 3)
     np.testing.assert_allclose(values.ravel(), expected, atol=1e-6)  # the result is float32
+
+
+@given(generators)
+def test_overlapping_rows_are_those_that_share_a_base(rng):
+    segments, samples = twin.random_segments(rng, 3), rng.integers(0, 3, 20)
+    regions = [(chrom, start, end + 1) for chrom, start, end in random_regions(rng, 20)]
+    found = overlapping_rows(segments, samples, twin.regions_of(regions))
+    for sample, (chrom, start, end), first, stop in zip(samples, regions, *found, strict=True):
+        inside = (
+            (segments.sample == sample) & (segments.chrom == chrom) & (segments.start < end) & (segments.end > start)
+        )
+        assert list(range(first, stop)) == np.flatnonzero(inside).tolist()
 
 
 def test_a_few_markers_make_a_deep_loss_only_over_a_long_stretch():
@@ -68,6 +80,20 @@ def test_weighted_medians_equal_the_median_of_repeated_values(rng):
     expected = [np.median(own) if len(own) else np.nan for own in repeated]
     np.testing.assert_array_equal(profiles.weighted_medians(offsets, values, weights.astype(float)), expected)
     np.testing.assert_array_equal(profiles.empirical_nulls(offsets, values, weights.astype(float), 0.0)[0], expected)
+
+
+@pytest.mark.parametrize("count", [1000, 1001])
+def test_the_median_of_many_values_does_not_depend_on_their_order(count):
+    rising = np.arange(count, dtype=float)
+    # In the last order the middle value is the largest in round after round.
+    orders = [
+        rising,
+        rising[::-1],
+        np.random.default_rng(0).permutation(rising),
+        np.r_[rising[::2], rising[1::2][::-1]],
+    ]
+    medians = profiles.weighted_medians(np.arange(5) * count, np.concatenate(orders), np.ones(4 * count))
+    assert medians.tolist() == [(count - 1) / 2] * 4
 
 
 @pytest.mark.parametrize("seed", range(3))

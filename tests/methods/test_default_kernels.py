@@ -14,7 +14,6 @@ from cnvcore.methods.default.arm import ArmModel
 from cnvcore.methods.default.parameters import Parameters
 from cnvcore.methods.default.passengers import TILTS, PassengerNull
 from cnvcore.model import GAIN, KINDS
-from cnvcore.runtime.execution import Runner
 
 pytestmark = pytest.mark.kernel
 seeds = st.integers(0, 10**6)
@@ -28,7 +27,7 @@ def test_slabs_are_the_level_sets(seed, kind, min_height):
     segments = random_segments(rng)
     certainty = (rng.random(len(segments)) < 0.9).astype(np.float32)
     level = np.clip(segments.log2 * kind.sign, -1.5, 1.5)
-    slabs = cut_slabs(segments.with_columns(slight=certainty == 0), regions_of(ARMS), kind, 1.5, min_height, Runner(1))
+    slabs = cut_slabs(segments.with_columns(slight=certainty == 0), regions_of(ARMS), kind, 1.5, min_height)
 
     for sample in range(len(segments.samples)):
         for arm, (chrom, low, high) in enumerate(ARMS):
@@ -50,15 +49,25 @@ def test_slabs_are_the_level_sets(seed, kind, min_height):
 def test_each_slab_stands_on_those_that_contain_it(seed):
     rng = np.random.default_rng(seed)
     segments = random_segments(rng)
-    slabs = cut_slabs(
-        segments.with_columns(slight=np.zeros(len(segments), bool)), regions_of(ARMS), GAIN, 9, 0, Runner(1)
-    )
+    slabs = cut_slabs(segments.with_columns(slight=np.zeros(len(segments), bool)), regions_of(ARMS), GAIN, 9, 0)
     values = rng.random(len(slabs))
     together = (
         (slabs.sample[:, None] == slabs.sample) & (slabs.arm[:, None] == slabs.arm) & ~np.eye(len(slabs), dtype=bool)
     )
     within = together & (slabs.start[:, None] >= slabs.start) & (slabs.end[:, None] <= slabs.end)
     np.testing.assert_allclose(slabs.sum_below(values), within @ values)
+
+
+@given(seeds)
+def test_tallied_scores_are_shared_between_their_neighbours(seed):
+    rng = np.random.default_rng(seed)
+    (low, high), rates = np.sort(rng.uniform(0, 6, (2, 30)), axis=0).astype(np.float32), rng.random(30)
+
+    def shares(scores):
+        return np.maximum(1 - np.abs(np.minimum(scores.astype(float) / 0.5, 8.999)[:, None] - np.arange(10)), 0)
+
+    expected = rates @ (shares(high) - shares(low))
+    np.testing.assert_allclose(recurrence.tally_scores(low, high, rates, 0.5, 10), expected, atol=1e-12)
 
 
 def cumulants(rates, weights):
@@ -158,6 +167,13 @@ def test_target_likelihoods_match_the_formula(seed, must_cover, targets):
         for span in zip(start.tolist(), end.tolist(), strict=True)
     ]
     np.testing.assert_allclose(found, expected, rtol=1e-5, atol=1e-5)  # single precision
+
+
+def test_the_likelihood_of_many_samples_does_not_overflow():
+    count, span = 200_000, np.float32([[0], [1000]])
+    odds = np.random.default_rng(0).exponential(500, count).astype(np.float32)
+    found = recurrence.target_likelihoods(np.arange(count, dtype="i4"), *span.repeat(count, 1), odds, *span, True, 0, 1)
+    assert found == pytest.approx(np.log1p(odds.astype(float)).sum(), rel=1e-7)
 
 
 @pytest.mark.parametrize("bad", [np.nan, np.inf, -1.0])

@@ -33,9 +33,9 @@ def painted(seed, samples=5):
     return Segments(names, ("1", "2"), sample.astype("i4"), chrom.astype("i4"), start, end, log2, chrom * 0), bases
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("samples", [3, 30])
-def test_binned_profiles_are_the_means_of_the_measured_bases(samples, monkeypatch):
-    monkeypatch.setattr(curves, "SEGMENTS_AT_ONCE", 50)
+def test_binned_profiles_are_the_means_of_the_measured_bases(samples):
     segments, bases = painted(0, samples)
     means = np.ma.masked_invalid(bases).reshape(samples, 20, -1).mean(axis=2).filled(np.nan)
     np.testing.assert_allclose(curves.binned_profiles(segments, AXIS, 20), means, atol=1e-5)
@@ -43,11 +43,13 @@ def test_binned_profiles_are_the_means_of_the_measured_bases(samples, monkeypatc
     np.testing.assert_allclose(curves.binned_profiles(segments, AXIS, 20, np.arange(samples) // 3), pooled, atol=1e-5)
 
 
+@pytest.mark.kernel
 @given(st.integers(0, 1000))
 def test_frequencies_count_only_measured_samples(seed):
     segments, bases = painted(seed)
     gain, loss = np.linspace(0.1, 0.5, 5), np.linspace(-0.6, -0.2, 5)
-    shares = curves.frequencies(Cohort(segments, gain, gain, loss), AXIS, 10)
+    shares = curves.frequencies(Cohort(segments, gain, gain, loss), np.arange(5) != 2, AXIS, 10)
+    bases[2] = np.nan
     measured = np.maximum((~np.isnan(bases)).sum(axis=0), 1)
     for kind, altered in (("gain", bases > gain[:, None]), ("loss", bases < loss[:, None])):
         np.testing.assert_allclose(shares[kind], (altered.sum(axis=0) / measured).reshape(10, -1).max(axis=1))

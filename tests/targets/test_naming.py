@@ -40,7 +40,7 @@ def scanned():
 
 def named(mutations=None, expression=None, known=None):
     evidence = Evidence(mutations, expression, known or KnownGenes())
-    return name_genes(scanned().findings.loci, scanned().cohort, GENOME, evidence, Runner(1))
+    return name_genes(scanned().findings.loci, scanned().cohort, scanned().cutoffs, GENOME, evidence, Runner(1))
 
 
 def drivers(*evidence):
@@ -165,10 +165,10 @@ def test_sparse_evidence_and_a_genome_without_genes_give_tables(method):
     result = cnvcore.scan(scanned().cohort.segments, GENOME, method=method, keep_related=True)
     lone = mutations_of(SAMPLES, [(0, "TP53", 0, Effect.SILENT)], burden=0)
     few = Expression(SAMPLES[:2], np.array([row_of("TP53")], np.int32), np.ones((1, 2), np.float32))
-    found = name_genes(result.findings.loci, result.cohort, GENOME, Evidence(lone, few), Runner(1))
+    found = name_genes(result.findings.loci, result.cohort, result.cutoffs, GENOME, Evidence(lone, few), Runner(1))
     assert not len(found.tables["mutations"]) and found.tables["drivers"]["q_value"].min() > 0.1
     bare = replace(GENOME, genes=GENES.take(slice(0)))
-    assert not len(name_genes([], result.cohort, bare, Evidence(), Runner(1)).tables["drivers"])
+    assert not len(name_genes([], result.cohort, result.cutoffs, bare, Evidence(), Runner(1)).tables["drivers"])
 
 
 def test_matched_samples_without_mutations_are_refused():

@@ -13,7 +13,7 @@ struct WeightedValue {
     double value, weight;
 };
 
-// Sorts `values`, which must not be empty, and gives the one that halves the weight, or the mean of two that tie.
+// The value that halves the weight, or the mean of two that tie. `values` must not be empty, and is overwritten.
 double weighted_median(std::span<WeightedValue> values) noexcept;
 
 [[nodiscard]] Status check_offsets(std::span<const std::int64_t> offsets, std::size_t rows) noexcept;

@@ -36,10 +36,27 @@ enum class RegionStatistic : int { extreme, mean, median, min, max };
 [[nodiscard]] Status region_values(const SampleProfiles& profiles, const RegionList& regions, RegionStatistic statistic,
                                    bool by_sample, std::span<float> values) noexcept;
 
+// The rows of sample samples[i] that overlap region i are [first[i], stop[i]).
+[[nodiscard]] Status overlapping_rows(const SampleProfiles& profiles, std::span<const std::int32_t> samples,
+                                      const RegionList& regions, std::span<std::int64_t> first,
+                                      std::span<std::int64_t> stop) noexcept;
+
 // calls[region, sample] (or its transpose) is -2 .. 2: the number of the sample's cutoffs that the value lies beyond.
 // cutoffs is [4, samples], rising down each column. NaN stays NaN.
 [[nodiscard]] Status call_levels(std::span<const float> values, std::span<const float> cutoffs, bool by_sample,
                                  std::span<float> calls) noexcept;
+
+// Chromosomes laid end to end and cut into even bins. Chromosome c runs from edges[c] to edges[c + 1].
+// Sample s is pooled with the others of group groups[s]. means[group, bin] is their mean log2 ratio, or NaN.
+[[nodiscard]] Status binned_means(const SampleProfiles& profiles, std::span<const double> edges,
+                                  std::span<const std::int64_t> groups, std::size_t bins,
+                                  std::span<double> means) noexcept;
+
+// On the same bins, counts[3, bins] has the `counted` samples that are measured at each bin's middle, those that are
+// above their `gain` threshold there, and those that are below their `loss` threshold.
+[[nodiscard]] Status binned_counts(const SampleProfiles& profiles, std::span<const double> edges,
+                                   std::span<const bool> counted, std::span<const double> gain,
+                                   std::span<const double> loss, std::span<std::int64_t> counts) noexcept;
 
 // What a mask leaves of each region. The mask's regions are disjoint and in genome order.
 // A mask region is cut out of a region if it covers an end or at least `cut_share` of its length; a smaller one inside

@@ -17,7 +17,7 @@ namespace cnvcore {
 // Which end of its arm a slab reaches, so that it shows only one breakpoint.
 enum class Anchor : std::int8_t { none, start, end };
 
-// Ordered by sample and arm. Slabs nest, and each comes after those that it stands on.
+// Ordered by arm and sample. Slabs nest, and each comes after those that it stands on.
 struct Slabs {
     std::vector<std::int32_t> sample, arm;
     std::vector<std::int64_t> start, end;

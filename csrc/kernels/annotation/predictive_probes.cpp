@@ -18,9 +18,10 @@ using Patterns = std::map<std::uint64_t, Tally>;
 class Census {
 public:
     void add(std::uint64_t pattern, int fold, bool altered) {
-        // Nearly every sample has one segment here, and so one of two patterns.
         ++(pattern == 0 || pattern == all ? uniform_[pattern & 1] : mixed_[pattern])[fold][altered];
     }
+    // For a sample with one segment under the region and all its probes.
+    void add_uniform(int fold, bool altered) { ++uniform_[altered][fold][altered]; }
     const Patterns& finish() {
         mixed_[0] = uniform_[0], mixed_[all] = uniform_[1];
         return mixed_;
@@ -34,34 +35,53 @@ private:
 
 std::uint64_t probes_within(std::span<const std::int64_t> positions, std::int64_t start, std::int64_t end) {
     if (start <= positions.front() && positions.back() < end) return Census::all;
-    std::uint64_t pattern = 0;
-    for (std::size_t probe = 0; probe < positions.size(); ++probe)
-        pattern |= std::uint64_t{start <= positions[probe] && positions[probe] < end} << probe;
-    return pattern;
+    const auto before = [&](std::int64_t position) {
+        const auto count = std::ranges::lower_bound(positions, position) - positions.begin();
+        return count ? Census::all >> (64 - count) : 0;
+    };
+    return before(end) & ~before(start);
 }
 
+// Each region together with its probes.
+struct Extent {
+    std::int64_t start, end;
+};
+
 void count_sample(const SampleProfiles& profiles, std::size_t sample, const RegionList& regions,
-                  std::span<const std::int64_t> positions, double threshold, int fold, std::span<Census> counts) {
+                  std::span<const Extent> extents, std::span<const std::int64_t> positions, double threshold, int fold,
+                  std::span<Census> counts) {
     const RegionList& rows = profiles.segments;
     RowCursor cursor(profiles, sample);
-    for (std::size_t region = 0; region < regions.size(); ++region) {
-        const auto probes = positions.subspan(region * candidate_probes, candidate_probes);
+    const auto is_altered = [&](std::int64_t row) {
+        return threshold > 0 ? profiles.log2[row] > threshold : profiles.log2[row] < threshold;
+    };
+    for (std::size_t region = 0; region < regions.size();) {
         const std::int32_t chrom = regions.chrom[region];
         const std::int64_t start = regions.start[region], end = regions.end[region];
+        std::int64_t row = cursor.reach(chrom, extents[region].start);
+        const auto is_held = [&] {
+            return regions.start[region] < regions.end[region] &&
+                   cursor.holds(row, regions.chrom[region], extents[region].start, extents[region].end);
+        };
+        if (is_held()) {  // as most are, and often their neighbours too
+            const bool altered = is_altered(row);
+            do counts[region++].add_uniform(fold, altered);
+            while (region < regions.size() && is_held());
+            continue;
+        }
+        const auto probes = positions.subspan(region * candidate_probes, candidate_probes);
         std::array<bool, 2> measured{}, altered{};  // by solid segments, and by slight ones
         std::uint64_t pattern = 0;
-        for (auto row = cursor.reach(chrom, std::min(start, probes.front()));
-             cursor.starts_before(row, chrom, end) ||
-             (cursor.starts_before(row, chrom, INT64_MAX) && rows.start[row] <= probes.back());
-             ++row) {
+        for (; cursor.starts_before(row, chrom, extents[region].end); ++row) {
             const bool inside = rows.start[row] < end && rows.end[row] > start;
             measured[profiles.slight(row)] |= inside;
-            if (threshold > 0 ? profiles.log2[row] > threshold : profiles.log2[row] < threshold) {
+            if (is_altered(row)) {
                 altered[profiles.slight(row)] |= inside;
                 pattern |= probes_within(probes, rows.start[row], rows.end[row]);
             }
         }
         if (measured[0] || measured[1]) counts[region].add(pattern, fold, altered[!measured[0]]);
+        ++region;
     }
 }
 
@@ -116,8 +136,15 @@ Status choose_probes(const SampleProfiles& profiles, const RegionList& regions, 
         if (!std::ranges::is_sorted(positions.subspan(first, candidate_probes))) return Status::unsorted;
     return allocating([&] {
         std::vector<Census> counts(regions.size());
+        std::vector<Extent> extents;
+        for (std::size_t region = 0; region < regions.size(); ++region) {
+            const auto probes = positions.subspan(region * candidate_probes, candidate_probes);
+            const std::int64_t past_probes = std::min<std::int64_t>(probes.back(), INT64_MAX - 1) + 1;
+            extents.push_back(
+                {std::min(regions.start[region], probes.front()), std::max(regions.end[region], past_probes)});
+        }
         for (std::size_t sample = 0; sample < samples; ++sample)
-            count_sample(profiles, sample, regions, positions, thresholds[sample], folds[sample], counts);
+            count_sample(profiles, sample, regions, extents, positions, thresholds[sample], folds[sample], counts);
         for (Census& census : counts) {
             const Patterns& patterns = census.finish();
             panels.push_back({cover(patterns, no_fold, most_probes)});

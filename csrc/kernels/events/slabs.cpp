@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "kernels/model/profile_search.hpp"
 
@@ -20,9 +21,18 @@ struct LevelSet {
     double floor, top, peak;
 };
 
+// One row of `Slabs`.
+struct Slab {
+    std::int32_t sample, arm;
+    std::int64_t start, end, before, after;
+    float floor, top, certainty;
+    std::int32_t back;
+    Anchor anchor;
+};
+
 class ArmCutter {
 public:
-    ArmCutter(const SlabRule& rule, Slabs& slabs) : rule_(rule), slabs_(slabs) {}
+    ArmCutter(const SlabRule& rule, std::vector<Slab>& slabs) : rule_(rule), slabs_(slabs) {}
 
     void add(std::int64_t start, std::int64_t end, double log2, double certainty) {
         const Piece before = pieces_.empty() ? Piece{} : pieces_.back();
@@ -30,17 +40,19 @@ public:
         pieces_.push_back(
             {start, end, level_of(log2), before.certain_bases + certainty * length, before.bases + length});
         levels_.push_back({pieces_.back().level, length});
+        highest_ = std::max(highest_, pieces_.back().level);
     }
 
     double level_of(double log2) const { return std::clamp(rule_.sign * log2, -rule_.cap, rule_.cap); }
 
     // `beyond` holds the levels past the arm's start and end; 0 at a telomere.
     void finish(std::int32_t sample, std::int32_t arm, const std::array<double, 2>& beyond) {
-        if (pieces_.size() > 1) {
+        if (pieces_.size() > 1 && highest_ > rule_.min_height) {
             const double baseline = std::max(0.0, weighted_median(levels_));
             find_level_sets(baseline);
             append(sample, arm, baseline, beyond);
         }
+        highest_ = 0;
         pieces_.clear();
         levels_.clear();
     }
@@ -78,25 +90,28 @@ private:
             const Anchor anchor = set.first == 0                   ? Anchor::start
                                   : set.last + 1 == pieces_.size() ? Anchor::end
                                                                    : Anchor::none;
-            slabs_.sample.push_back(sample);
-            slabs_.arm.push_back(arm);
-            slabs_.start.push_back(pieces_[set.first].start);
-            slabs_.end.push_back(last.end);
-            slabs_.before.push_back(anchor == Anchor::start ? pieces_.front().start : before.end);
-            slabs_.after.push_back(anchor == Anchor::end ? last.end : pieces_[set.last + 1].start);
             const double least = anchor == Anchor::none ? baseline : beyond[anchor == Anchor::end];
-            slabs_.floor.push_back(static_cast<float>(std::max(set.floor, least) - baseline));
-            slabs_.top.push_back(static_cast<float>(std::max(set.top, least) - baseline));
-            slabs_.certainty.push_back(
-                static_cast<float>((last.certain_bases - before.certain_bases) / (last.bases - before.bases)));
-            slabs_.back.push_back(below_.empty() ? 0 : static_cast<std::int32_t>(below_.back() - index));
-            slabs_.anchor.push_back(static_cast<std::int8_t>(anchor));
+            const double certainty = (last.certain_bases - before.certain_bases) / (last.bases - before.bases);
+            slabs_.push_back({
+                .sample = sample,
+                .arm = arm,
+                .start = pieces_[set.first].start,
+                .end = last.end,
+                .before = anchor == Anchor::start ? pieces_.front().start : before.end,
+                .after = anchor == Anchor::end ? last.end : pieces_[set.last + 1].start,
+                .floor = static_cast<float>(std::max(set.floor, least) - baseline),
+                .top = static_cast<float>(std::max(set.top, least) - baseline),
+                .certainty = static_cast<float>(certainty),
+                .back = below_.empty() ? 0 : static_cast<std::int32_t>(below_.back() - index),
+                .anchor = anchor,
+            });
             below_.push_back(index);
         }
     }
 
     const SlabRule& rule_;
-    Slabs& slabs_;
+    std::vector<Slab>& slabs_;
+    double highest_ = 0;
     std::vector<Piece> pieces_;
     std::vector<WeightedValue> levels_;
     std::vector<LevelSet> open_, closed_;
@@ -110,7 +125,9 @@ void cut_sample(const SampleProfiles& profiles, std::span<const float> certainty
     const auto arm_count = static_cast<std::int64_t>(arms.size());
     std::size_t first = 0;
     for (std::int64_t arm = 0; first < believed.size(); ++arm) {
-        arm = first_reaching(arms, arm, arm_count, rows.chrom[believed[first]], rows.start[believed[first]]);
+        const std::int64_t next = believed[first];
+        if (arm < arm_count && arms.chrom[arm] < rows.chrom[next])  // the sample has nothing on this chromosome
+            arm = first_reaching(arms, arm, arm_count, rows.chrom[next], rows.start[next]);
         if (arm == arm_count) return;
         const std::int32_t chrom = arms.chrom[arm];
         const auto on_chrom = [&](std::size_t at) { return at < believed.size() && rows.chrom[believed[at]] == chrom; };
@@ -139,6 +156,24 @@ void cut_sample(const SampleProfiles& profiles, std::span<const float> certainty
     }
 }
 
+Slabs in_order_of_arms(const std::vector<Slab>& found, std::size_t arms) {
+    std::vector<std::size_t> next(arms + 1), order(found.size());
+    for (const Slab& slab : found) ++next[slab.arm + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    for (std::size_t row = 0; row < found.size(); ++row) order[next[found[row].arm]++] = row;
+    Slabs slabs;
+    const auto fill = [&]<class T>(std::vector<T>& column, auto member) {
+        column.resize(order.size());
+        std::ranges::transform(order, column.begin(), [&](auto row) { return static_cast<T>(found[row].*member); });
+    };
+    fill(slabs.sample, &Slab::sample), fill(slabs.arm, &Slab::arm);
+    fill(slabs.start, &Slab::start), fill(slabs.end, &Slab::end);
+    fill(slabs.before, &Slab::before), fill(slabs.after, &Slab::after);
+    fill(slabs.floor, &Slab::floor), fill(slabs.top, &Slab::top), fill(slabs.certainty, &Slab::certainty);
+    fill(slabs.back, &Slab::back), fill(slabs.anchor, &Slab::anchor);
+    return slabs;
+}
+
 }  // namespace
 
 Status cut_slabs(const SampleProfiles& profiles, std::span<const float> certainty, const RegionList& arms,
@@ -147,7 +182,8 @@ Status cut_slabs(const SampleProfiles& profiles, std::span<const float> certaint
     if (certainty.size() != profiles.log2.size() || !arms.consistent()) return Status::size_mismatch;
     if (std::abs(rule.sign) != 1 || !(rule.cap > 0) || !(rule.min_height >= 0)) return Status::out_of_range;
     return allocating([&] {
-        ArmCutter cutter(rule, slabs);
+        std::vector<Slab> found;
+        ArmCutter cutter(rule, found);
         std::vector<std::int64_t> believed;
         for (std::size_t sample = 0; sample < profiles.samples(); ++sample) {
             believed.clear();
@@ -157,6 +193,7 @@ Status cut_slabs(const SampleProfiles& profiles, std::span<const float> certaint
             }
             cut_sample(profiles, certainty, believed, arms, static_cast<std::int32_t>(sample), cutter);
         }
+        slabs = in_order_of_arms(found, arms.size());
         return Status::ok;
     });
 }

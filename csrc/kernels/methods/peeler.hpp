@@ -15,11 +15,12 @@ namespace cnvcore::recurrence {
 class Ranks {
 public:
     Ranks(std::span<const double> positions, double length)
-        : positions_(positions),
+        : positions_(positions.begin(), positions.end()),
           scale_(static_cast<double>(4 * positions.size()) / length),
           first_(4 * positions.size() + 2) {
         for (const double position : positions) ++first_[bucket(position) + 1];
         for (std::size_t index = 1; index < first_.size(); ++index) first_[index] += first_[index - 1];
+        positions_.push_back(std::nan(""));  // comes before nothing, and so ends every search
     }
 
     std::int32_t below(double value) const {
@@ -31,18 +32,19 @@ public:
 
 private:
     std::size_t bucket(double value) const {
-        return static_cast<std::size_t>(
-            std::fmin(std::fmax(value * scale_, 0.0), static_cast<double>(first_.size() - 2)));
+        const double last = static_cast<double>(std::ssize(first_) - 2);
+        return static_cast<std::size_t>(static_cast<std::int64_t>(std::min(last, std::max(0.0, value * scale_))));
     }
 
     template <class Before>
     std::int32_t skip(double value, Before before) const {
         std::size_t rank = first_[bucket(value)];
-        while (rank < positions_.size() && before(positions_[rank])) ++rank;
+        rank += before(positions_[rank]);  // few buckets hold two, so the loop is seldom entered
+        while (before(positions_[rank])) ++rank;
         return static_cast<std::int32_t>(rank);
     }
 
-    std::span<const double> positions_;
+    std::vector<double> positions_;
     double scale_;
     std::vector<std::uint32_t> first_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #define CNVCORE_SIMD_BODY "kernels/methods/target_simd.hpp"
 #include "simd/each_target.hpp"

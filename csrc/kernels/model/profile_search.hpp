@@ -49,6 +49,10 @@ public:
     bool starts_before(std::int64_t row, std::int32_t chrom, std::int64_t end) const noexcept {
         return row < last_ && rows_.chrom[row] == chrom && rows_.start[row] < end;
     }
+    // Whether the row that `reach` gave for the stretch's start holds all of it.
+    bool holds(std::int64_t row, std::int32_t chrom, std::int64_t start, std::int64_t end) const noexcept {
+        return starts_before(row, chrom, end) && rows_.start[row] <= start && start < end && end <= rows_.end[row];
+    }
 
 private:
     static constexpr std::int64_t near = 16;  // rows that are quicker to walk than to bisect

@@ -37,6 +37,15 @@ Status fill_sample(const SampleProfiles& profiles, std::size_t sample, const Reg
         const std::int32_t chrom = regions.chrom[region];
         const std::int64_t start = regions.start[region], end = regions.end[region];
         std::int64_t row = cursor.reach(chrom, start);
+        if (cursor.holds(row, chrom, start, end)) {  // as most do, and often their neighbours too
+            if (!std::isfinite(profiles.log2[row])) return Status::not_finite;
+            const auto level = static_cast<float>(profiles.log2[row]);
+            const std::int64_t low = rows.start[row], high = rows.end[row];
+            do out[region++ * stride] = level;
+            while (region < last_region && regions.chrom[region] == chrom && low <= regions.start[region] &&
+                   regions.start[region] < regions.end[region] && regions.end[region] <= high);
+            continue;
+        }
         parts.clear();
         for (bool solid = false; cursor.starts_before(row, chrom, end); ++row) {
             if (!std::isfinite(profiles.log2[row])) return Status::not_finite;
@@ -47,14 +56,6 @@ Status fill_sample(const SampleProfiles& profiles, std::size_t sample, const Reg
             parts.push_back({profiles.log2[row], bases});
         }
         out[region++ * stride] = static_cast<float>(summarise(parts, statistic));
-        if (parts.empty()) continue;
-        // Most genes lie wholly inside the segment that their neighbour ended in.
-        const std::int64_t low = rows.start[row - 1], high = rows.end[row - 1];
-        const auto level = static_cast<float>(profiles.log2[row - 1]);
-        for (; region < last_region && regions.chrom[region] == chrom && low <= regions.start[region] &&
-               regions.start[region] < regions.end[region] && regions.end[region] <= high;
-             ++region)
-            out[region * stride] = level;
     }
     return Status::ok;
 }
@@ -84,6 +85,23 @@ Status region_values(const SampleProfiles& profiles, const RegionList& regions, 
             }
         return Status::ok;
     });
+}
+
+Status overlapping_rows(const SampleProfiles& profiles, std::span<const std::int32_t> samples,
+                        const RegionList& regions, std::span<std::int64_t> first,
+                        std::span<std::int64_t> stop) noexcept {
+    if (const Status status = check_profiles(profiles); status != Status::ok) return status;
+    const std::size_t count = samples.size();
+    if (!regions.consistent() || regions.size() != count || first.size() != count || stop.size() != count)
+        return Status::size_mismatch;
+    for (std::size_t region = 0; region < count; ++region) {
+        if (static_cast<std::size_t>(samples[region]) >= profiles.samples()) return Status::out_of_range;
+        RowCursor cursor(profiles, static_cast<std::size_t>(samples[region]));
+        std::int64_t row = first[region] = cursor.reach(regions.chrom[region], regions.start[region]);
+        while (cursor.starts_before(row, regions.chrom[region], regions.end[region])) ++row;
+        stop[region] = row;
+    }
+    return Status::ok;
 }
 
 Status call_levels(std::span<const float> values, std::span<const float> cutoffs, bool by_sample,

@@ -10,12 +10,6 @@ namespace {
 
 constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 
-double total_weight(std::span<const WeightedValue> values) {
-    double total = 0;
-    for (const auto& entry : values) total += entry.weight;
-    return total;
-}
-
 // Calls visit(sample, its values that have weight) for each sample.
 template <class Visit>
 Status each_sample(std::span<const std::int64_t> offsets, std::span<const double> values,
@@ -37,22 +31,24 @@ Status each_sample(std::span<const std::int64_t> offsets, std::span<const double
     });
 }
 
-std::size_t first_from(std::span<const WeightedValue> sorted, double value) {
-    return std::ranges::lower_bound(sorted, value, {}, &WeightedValue::value) - sorted.begin();
+// Keeps the values that pass the test, with no branch to mispredict.
+template <class Test>
+std::span<WeightedValue> compact(std::span<WeightedValue> values, Test test) {
+    std::size_t kept = 0;
+    for (const WeightedValue entry : values) values[kept] = entry, kept += test(entry.value);
+    return values.first(kept);
 }
 
 // The distance from `centre` within which a quarter of the weight lies.
-double quarter_radius(std::span<const WeightedValue> sorted, double centre) {
-    constexpr double far = std::numeric_limits<double>::infinity();
-    std::size_t above = first_from(sorted, centre), below = above;
-    double radius = 0;
-    for (double wanted = total_weight(sorted) / 4; wanted > 0 && (below > 0 || above < sorted.size());) {
-        const double down = below > 0 ? centre - sorted[below - 1].value : far;
-        const double up = above < sorted.size() ? sorted[above].value - centre : far;
-        radius = std::min(down, up);
-        wanted -= above == sorted.size() || down < up ? sorted[--below].weight : sorted[above++].weight;
-    }
-    return radius;
+double quarter_radius(std::span<const WeightedValue> values, double centre) {
+    std::vector<WeightedValue> distances;
+    double wanted = 0;
+    for (const auto& entry : values)
+        distances.push_back({std::abs(entry.value - centre), entry.weight}), wanted += entry.weight / 4;
+    std::ranges::sort(distances, {}, &WeightedValue::value);
+    for (const auto& entry : distances)
+        if ((wanted -= entry.weight) <= 0) return entry.value;
+    return distances.back().value;
 }
 
 struct Normal {
@@ -60,12 +56,12 @@ struct Normal {
 };
 
 // A normal seen through a Gaussian window is a narrower normal, whose moments give back the first.
-Normal match_in_window(std::span<const WeightedValue> sorted, double centre, double window) {
+Normal match_in_window(std::span<const WeightedValue> values, double centre, double window) {
     double mass = 0, first = 0, second = 0;
-    for (auto row = first_from(sorted, centre - 5 * window); row < sorted.size(); ++row) {
-        const double z = (sorted[row].value - centre) / window;
-        if (z > 5) break;
-        const double weight = sorted[row].weight * std::exp(-0.5 * z * z);
+    for (const auto& entry : values) {
+        const double z = (entry.value - centre) / window;
+        if (std::abs(z) > 5) continue;
+        const double weight = entry.weight * std::exp(-0.5 * z * z);
         mass += weight, first += weight * z, second += weight * z * z;
     }
     if (!(mass > 0)) return {centre, window};
@@ -76,13 +72,14 @@ Normal match_in_window(std::span<const WeightedValue> sorted, double centre, dou
             window * std::sqrt(variance / (1 - variance))};
 }
 
-Normal central_normal(std::span<const WeightedValue> values, double median, double fixed_window) {
+Normal central_normal(std::span<WeightedValue> values, double median, double fixed_window) {
     constexpr double normal_quarter_radius = 0.318639;
     Normal fit{median, 0};
     double window = fixed_window > 0 ? fixed_window : quarter_radius(values, median) / normal_quarter_radius;
     if (!(window > 0) || !std::isfinite(window)) return fit;
     const double narrowest = fixed_window > 0 ? window : window / 4;
     const double lowest = median - window, highest = median + window;
+    values = compact(values, [=](double value) { return std::abs(value - median) <= 6 * window; });
     for (int round = 0; round < 12; ++round) {
         const Normal last = fit;
         fit = match_in_window(values, fit.mean, window);
@@ -96,16 +93,28 @@ Normal central_normal(std::span<const WeightedValue> values, double median, doub
 
 }  // namespace
 
+// Hoare's selection. The heaviest value is tried first, as the longest segment most often stands at the median.
 double weighted_median(std::span<WeightedValue> values) noexcept {
-    std::ranges::sort(values, {}, &WeightedValue::value);
-    const double half = total_weight(values) / 2;
-    double below = 0;
-    for (std::size_t row = 0; row + 1 < values.size(); ++row) {
-        below += values[row].weight;
-        if (below == half) return values[row].value / 2 + values[row + 1].value / 2;
-        if (below > half) return values[row].value;
+    double total = 0, heaviest = 0;
+    for (const auto& entry : values) total += entry.weight, heaviest = std::max(heaviest, entry.weight);
+    double pivot = std::ranges::find(values, heaviest, &WeightedValue::weight)->value;
+    if (2 * heaviest > total) return pivot;
+    double wanted = total / 2;
+    for (int round = 0;; ++round) {
+        double lower = 0, equal = 0;
+        for (const auto& entry : values)
+            lower += entry.weight * (entry.value < pivot), equal += entry.weight * (entry.value == pivot);
+        if (lower < wanted && wanted < lower + equal) return pivot;
+        const bool downwards = wanted <= lower;
+        values = compact(values, [=](double value) { return (downwards ? value < pivot : value > pivot); });
+        if (values.empty()) return pivot;
+        if (wanted == lower) return std::ranges::max(values, {}, &WeightedValue::value).value / 2 + pivot / 2;
+        if (!downwards) wanted -= lower + equal;
+        if (wanted == 0) return pivot / 2 + std::ranges::min(values, {}, &WeightedValue::value).value / 2;
+        const auto middle = values.begin() + std::ssize(values) / 2;
+        if (round >= 16) std::ranges::nth_element(values, middle, {}, &WeightedValue::value);  // bounds the worst case
+        pivot = middle->value;
     }
-    return values.back().value;
 }
 
 Status check_offsets(std::span<const std::int64_t> offsets, std::size_t rows) noexcept {
@@ -128,8 +137,10 @@ Status empirical_nulls(std::span<const std::int64_t> offsets, std::span<const do
     if (medians.size() != means.size()) return Status::size_mismatch;
     if (means.size() + 1 != offsets.size() || deviations.size() != means.size()) return Status::size_mismatch;
     if (!(window >= 0) || !std::isfinite(window)) return Status::out_of_range;
+    std::vector<WeightedValue> copy;
     return each_sample(offsets, values, weights, [&](std::size_t sample, std::span<WeightedValue> own) {
-        medians[sample] = own.empty() ? missing : weighted_median(own);
+        copy.assign(own.begin(), own.end());
+        medians[sample] = own.empty() ? missing : weighted_median(copy);
         const Normal fit = own.empty() ? Normal{missing, missing} : central_normal(own, medians[sample], window);
         means[sample] = fit.mean, deviations[sample] = fit.deviation;
     });

@@ -20,6 +20,43 @@ def region_values(
     statistic: int,
     by_sample: bool,
 ) -> NDArray[np.float32]: ...
+def overlapping_rows(
+    offsets: Positions,
+    chrom: Indices,
+    start: Positions,
+    end: Positions,
+    log2: Floats,
+    slight: Bools,
+    samples: Indices,
+    region_chrom: Indices,
+    region_start: Positions,
+    region_end: Positions,
+) -> tuple[Positions, Positions]: ...
+def binned_means(
+    offsets: Positions,
+    chrom: Indices,
+    start: Positions,
+    end: Positions,
+    log2: Floats,
+    slight: Bools,
+    edges: Floats,
+    groups: Positions,
+    group_count: int,
+    bins: int,
+) -> Floats: ...
+def binned_counts(
+    offsets: Positions,
+    chrom: Indices,
+    start: Positions,
+    end: Positions,
+    log2: Floats,
+    slight: Bools,
+    edges: Floats,
+    counted: Bools,
+    gain: Floats,
+    loss: Floats,
+    bins: int,
+) -> Positions: ...
 def call_levels(values: NDArray[np.float32], cutoffs: NDArray[np.float32], by_sample: bool) -> NDArray[np.float32]: ...
 def unmasked_pieces(
     chrom: Indices,

@@ -14,7 +14,7 @@ from cnvcore.runtime.randomness import stream_key
 CANDIDATES = 64
 MOST_PROBES = 5
 FOLDS = 5
-LOCI_PER_TASK = 64
+LOCI_PER_TASK = 256
 
 
 def predictive_probes(loci: Sequence[Locus], cohort: Cohort, seed: int, runner: Runner) -> Table:

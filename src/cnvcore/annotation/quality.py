@@ -65,11 +65,10 @@ def quality_table(
 def _bases(cohort: Cohort, runner: Runner) -> Floats:
     """Three rows: each sample's measured, gained and lost bases."""
 
-    def count(task: tuple[int, Segments]) -> Floats:
-        first, block = task
-        length, sample = block.end - block.start, block.sample.astype(np.intp)
-        gained = block.log2 > cohort.gain_threshold[first:][sample]
-        lost = block.log2 < cohort.loss_threshold[first:][sample]
-        return np.array([np.bincount(sample, length * kept, len(block.samples)) for kept in (1, gained, lost)])
+    def count(block: Segments, samples: slice) -> Floats:
+        length = block.end - block.start
+        gained = block.log2 > block.for_rows(cohort.gain_threshold[samples])
+        lost = block.log2 < block.for_rows(cohort.loss_threshold[samples])
+        return np.array([block.sums(bases) for bases in (length, length * gained, length * lost)])
 
-    return np.hstack(list(runner.here.map(count, cohort.segments.blocks())))
+    return cohort.segments.by_blocks(count, runner)

@@ -57,7 +57,7 @@ def describe_run(
 ) -> dict[str, Any]:
     segments = cohort.segments
     reading = segments.reading.record() if segments.reading else {"inputs": [], "notes": []}
-    with_data = genome.lengths[np.bincount(segments.chrom, minlength=len(genome.lengths)) > 0].sum()
+    with_data = genome.lengths[segments.has_chromosome()].sum()
     covered = float(np.sort(quality["covered"])[len(quality) // 2] * genome.lengths.sum() / max(with_data, 1))
     notes = [f"{count:,} segments left out: {cause}." for cause, count in cohort.left_out.items() if count]
     panels = 0 if cohort.is_panel is None else int(cohort.is_panel.sum())

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from cnvcore.artefacts.parameters import ArtefactParameters
 from cnvcore.events.slabs import Slabs, cut_slabs
 from cnvcore.genome import Genome
-from cnvcore.model import KINDS, Floats, Indices, Positions, Segments
-from cnvcore.runtime import Runner
+from cnvcore.model import KINDS, Floats, Indices, Positions, Regions, Segments, overlapping_rows
 
 
 class Reason(IntEnum):
@@ -85,7 +84,7 @@ class Excursions:
 
 def find_excursions(segments: Segments, genome: Genome, parameters: ArtefactParameters) -> Excursions:
     cap, least = parameters.cap, parameters.least_height
-    cuts = [cut_slabs(segments, genome.arms, kind, cap, least, Runner(1)) for kind in KINDS]
+    cuts = [cut_slabs(segments, genome.arms, kind, cap, least) for kind in KINDS]
     slabs = Slabs.joined(cuts)
     sign = np.repeat(np.array([kind.sign for kind in KINDS], np.int8), [len(cut) for cut in cuts])
     offsets, chrom = genome.offsets(), genome.arms.chrom[slabs.arm]
@@ -93,9 +92,6 @@ def find_excursions(segments: Segments, genome: Genome, parameters: ArtefactPara
     rows = rows[np.argsort((offsets[chrom] + slabs.start)[rows], kind="stable")]
     slabs, sign, chrom = slabs.take(rows), sign[rows], chrom[rows]
     start, end = offsets[chrom] + slabs.start, offsets[chrom] + slabs.end
-    # With the samples laid end to end as well, one search finds each slab's rows.
-    origin, own_origin = segments.sample * offsets[-1] + offsets[segments.chrom], slabs.sample * offsets[-1]
-    first_row = np.searchsorted(origin + segments.end, own_origin + start, side="right")
-    end_row = np.searchsorted(origin + segments.start, own_origin + end)
+    first_row, end_row = overlapping_rows(segments, slabs.sample, Regions(chrom, slabs.start, slabs.end))
     count = np.minimum((slabs.top - slabs.floor) / parameters.whole_event, 1, dtype=float)
     return Excursions(slabs, sign, chrom, start, end, first_row, end_row, count)

@@ -82,13 +82,11 @@ def explain(
     # What is left where variants lie is their odd alleles and stray pieces, so those segments are passed over.
     variants, offsets = _union([part.variants for part in parts]), genome.offsets()
 
-    def is_passed_over(task: tuple[int, Segments]) -> Bools:
-        block = task[1]
-        origin = offsets[block.chrom]
+    def is_passed_over(block: Segments, _: slice) -> Bools:
+        origin = offsets.take(block.chrom)
         return block.further["slight"] | (variants.share_of(origin + block.start, origin + block.end) > 0.5)
 
-    slight = np.concatenate(list(runner.here.map(is_passed_over, segments.blocks())))
-    left = segments.with_columns(log2=log2, slight=slight)
+    left = segments.with_columns(log2=log2, slight=segments.by_blocks(is_passed_over, runner))
 
     numbered = [
         part.explained._replace(sample=np.flatnonzero(part_of == number)[part.explained.sample])

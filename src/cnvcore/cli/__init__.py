@@ -1,5 +1,7 @@
 """The `cnvcore` command. Each subcommand is the `command` of the module of its name in `cli/commands`."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -39,4 +41,7 @@ def cli() -> None:
 def main() -> None:
     # No command does large linear algebra, and BLAS's idle threads would spin on the kernels' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage. Searching them again and again, and at exit, took an eighth of a scan.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     cli(prog_name="cnvcore")

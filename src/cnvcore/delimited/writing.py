@@ -23,6 +23,7 @@ CELLS_AT_ONCE = 100_000  # their text stays in the processor's cache until it is
 _NO_LABELS = np.zeros(0, np.int64)
 _NATIVE = tuple(map(np.dtype, (np.float64, np.float32, np.int64, np.int32, np.int8)))
 _NEEDS_CARE = re.compile(r'^\s*[-=+@]|[\x00-\x1f"\x85\u2028\u2029]')
+_ANY_NEEDS_CARE = re.compile(_NEEDS_CARE.pattern.replace("^", r"\|", 1))
 _CONTROL = re.compile(r"[\x00-\x1f\x85\u2028\u2029]")
 _FORMULA = re.compile(r"\s*[-=+@]")
 _HARMLESS = re.compile(r"[-+]((\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|Inf)?")
@@ -55,7 +56,7 @@ def plain_text(cell: str) -> str:
 
 def format_line(cells: Iterable[str]) -> bytes:
     """One line of text cells, such as a header."""
-    return b"\t".join(map(_encoded, cells)) + b"\n"
+    return b"\t".join(_encoded(list(cells))) + b"\n"
 
 
 def format_rows(table: Table, *, decimals: Decimals = None, digits: int | None = 6, missing: str = "NA") -> bytes:
@@ -161,10 +162,13 @@ def _coded(values: NDArray[Any], missing: str) -> Coded:
 
 
 def _text_cells(column: Coded) -> _Cells:
-    names = list(map(_encoded, column.names))
+    names = _encoded(column.names)
     edges = np.cumsum([0, *map(len, names)], dtype=np.int64)
     return _Cells(_native(column.codes)[:, None], text_edges=edges, text=b"".join(names))
 
 
-def _encoded(text: str) -> bytes:
-    return safe_text(text).encode(errors="backslashreplace")
+def _encoded(texts: Sequence[str]) -> list[bytes]:
+    # Few tables have any text that needs care, so all are searched at once.
+    joined = "|" + "|".join(texts)
+    safe = map(safe_text, texts) if _ANY_NEEDS_CARE.search(joined) else texts
+    return [text.encode(errors="backslashreplace") for text in safe]

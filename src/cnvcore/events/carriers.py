@@ -7,9 +7,11 @@ its threshold.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from itertools import chain
+from typing import Any, Literal, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cnvcore.events.panels import with_arm_ends
 from cnvcore.genome import Genome
@@ -29,11 +31,10 @@ from cnvcore.model import (
     Segments,
     region_values,
 )
-from cnvcore.runtime import Runner, require_choice
+from cnvcore.runtime import ONE_THREAD, Runner, require_choice
 
 Level = Literal["focal", "any", "deep"]
 LEVELS: tuple[Level, ...] = get_args(Level)
-LOCI_PER_TASK = 128
 ONE_COPY_CHANGE = 0.5
 """The change in linear ratio that one copy makes in a pure diploid tumour."""
 NO_COPIES_BELOW = -2.9
@@ -67,17 +68,26 @@ class CarrierRule:
 
     def with_carriers(self, loci: Sequence[Locus], counted: Bools, runner: Runner) -> tuple[Locus, ...]:
         """The loci, each with those of the `counted` samples that carry it."""
+        arms, peaks = np.array(self._arms(loci), np.intp), _peaks_by_kind(loci)
 
-        def fill(batch: Sequence[Locus]) -> list[Locus]:
-            filled, everyone = [], slice(None)
-            for locus, values, arm in zip(batch, locus_values(self.segments, batch), self._arms(batch), strict=True):
-                carriers = np.flatnonzero(self.is_altered(values, locus.kind, arm, everyone, "focal") & counted)
-                change = values[carriers] - self._arm_change(locus.kind, arm, carriers)
-                filled.append(replace(locus, carriers=carriers.astype(np.int32), amplitudes=change.astype(float)))
-            return filled
+        def find(block: Segments, samples: slice) -> list[tuple[NDArray[Any], Indices, Matrix]]:
+            """For each kind, every carrier's locus, sample and amplitude."""
+            found = []
+            for kind, (rows, regions) in peaks.items():
+                values = _peak_values(block, regions, kind)
+                carries = self.is_altered(values, kind, arms[rows], samples, "focal") & counted[samples]
+                place, column = np.divmod(np.flatnonzero(carries), len(block.samples))
+                row, sample = rows[place], column + samples.start
+                change = values[place, column] - self._arm_change(kind, arms[row], sample)
+                found.append((row.astype(np.min_scalar_type(len(loci))), sample.astype(np.int32), change))
+            return found
 
-        batches = [loci[first : first + LOCI_PER_TASK] for first in range(0, len(loci), LOCI_PER_TASK)]
-        return tuple(locus for batch in runner.here.map(fill, batches) for locus in batch)
+        row, sample, amplitude = map(np.concatenate, zip(*chain(*self.segments.each_block(find, runner)), strict=True))
+        by_locus = np.split(np.argsort(row, kind="stable"), np.cumsum(np.bincount(row, minlength=len(loci))))
+        return tuple(
+            replace(locus, carriers=sample[own], amplitudes=amplitude[own].astype(float))
+            for locus, own in zip(loci, by_locus, strict=False)
+        )
 
     def is_altered(
         self, values: Matrix, kind: Alteration, arm: int | Positions, sample: slice | Indices, level: Level
@@ -86,14 +96,14 @@ class CarrierRule:
         require_choice("the level", level, LEVELS)
         cutoffs = self.cutoffs
         usual, deep = {GAIN: (cutoffs.gain, cutoffs.high), LOSS: (cutoffs.loss, cutoffs.low)}[kind]
-        limit = (deep if level == "deep" else usual).astype(np.float32)[sample]
+        limit = (deep if level == "deep" else usual)[sample].astype(np.float32)
         if level == "focal":
             limit = limit + self._arm_change(kind, arm, sample)
         return kind.sign * values > kind.sign * limit
 
     def _arm_change(self, kind: Alteration, arm: int | Positions, sample: slice | Indices | Positions) -> Matrix:
         """0 for an arm that changed the other way: a normal stretch on a lost arm stands above it, but is no gain."""
-        return kind.sign * np.fmax(kind.sign * self.arm_values[arm, sample], 0)
+        return (np.fmax if kind.sign > 0 else np.fmin)(self.arm_values[arm, sample], 0)
 
     def _arms(self, loci: Sequence[Locus]) -> list[int]:
         peaks = locus_regions(loci, peak=True)
@@ -102,8 +112,7 @@ class CarrierRule:
 
 def arm_values(segments: Segments, genome: Genome, runner: Runner) -> Matrix:
     """Each sample's median log2 ratio on each of the genome's arms."""
-    blocks = runner.here.map(lambda task: region_values(task[1], genome.arms, "median"), segments.blocks())
-    return np.hstack(list(blocks))
+    return segments.by_blocks(lambda block, _: region_values(block, genome.arms, "median"), runner)
 
 
 def sample_cutoffs(cohort: Cohort, arm_values: Matrix) -> Cutoffs:
@@ -114,8 +123,8 @@ def sample_cutoffs(cohort: Cohort, arm_values: Matrix) -> Cutoffs:
     not show what one fewer looks like.
     """
     gain, loss = cohort.gain_threshold, cohort.loss_threshold
-    levels = np.clip(np.nan_to_num(arm_values), -30, 30).astype(np.float64)
-    highest, lowest = levels.max(axis=0, initial=0), levels.min(axis=0, initial=0, where=levels > NO_COPIES_BELOW)
+    highest = np.fmax.reduce(arm_values, axis=0, initial=0).clip(max=30).astype(float)
+    lowest = np.fmin.reduce(arm_values, axis=0, initial=0, where=arm_values > np.float64(NO_COPIES_BELOW)).astype(float)
     step_up = np.where(highest > gain, np.minimum(np.exp2(highest) - 1, ONE_COPY_CHANGE), ONE_COPY_CHANGE)
     step_down = np.where(lowest < loss, np.minimum(1 - np.exp2(lowest), ONE_COPY_CHANGE), ONE_COPY_CHANGE)
     highest = np.where(highest > gain, highest, np.log2(1 + step_down))
@@ -136,11 +145,23 @@ def rows_of_kind(loci: Sequence[Locus], kind: Alteration) -> list[int]:
     return sorted(rows, key=lambda row: (loci[row].chrom, loci[row].peak_start))
 
 
-def locus_values(segments: Segments, loci: Sequence[Locus]) -> Matrix:
+def locus_values(segments: Segments, loci: Sequence[Locus], runner: Runner = ONE_THREAD) -> Matrix:
     """Each sample's highest log2 ratio in the peak of each gain, and its lowest in the peak of each loss."""
-    values = np.empty((len(loci), len(segments.samples)), np.float32)
-    for kind in KINDS:
-        if rows := rows_of_kind(loci, kind):
-            peaks = locus_regions([loci[row] for row in rows], peak=True)
-            values[rows] = region_values(segments, peaks, "max" if kind.sign > 0 else "min")
+    values, peaks = np.empty((len(loci), len(segments.samples)), np.float32), _peaks_by_kind(loci)
+
+    def fill(block: Segments, samples: slice) -> None:
+        for kind, (rows, regions) in peaks.items():
+            values[rows, samples] = _peak_values(block, regions, kind)
+
+    list(segments.each_block(fill, runner))
     return values
+
+
+def _peaks_by_kind(loci: Sequence[Locus]) -> dict[Alteration, tuple[Positions, Regions]]:
+    """Which loci are of each kind, and their peaks."""
+    rows = {kind: np.array(rows_of_kind(loci, kind), np.intp) for kind in KINDS}
+    return {kind: (own, locus_regions(loci, peak=True).take(own)) for kind, own in rows.items()}
+
+
+def _peak_values(segments: Segments, peaks: Regions, kind: Alteration) -> Matrix:
+    return region_values(segments, peaks, "max" if kind.sign > 0 else "min")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cnvcore.genome import Genome
-from cnvcore.model import Cohort, Floats, Segments
+from cnvcore.model import Cohort, Floats, Segments, rows_within
 
 BROAD = 20_000_000
 LEAST_BROAD_CHANGE, USUAL_SHARE = 0.3, 0.9
@@ -20,7 +20,7 @@ def with_arm_ends(cohort: Cohort, genome: Genome) -> Segments:
         return segments
     broad = segments.log2[segments.end - segments.start > BROAD]
     low, high = (sign * _usual_height(sign * broad) for sign in (-1, 1))
-    first, last = segments.rows_within(arms, genome.offsets())
+    first, last = rows_within(segments, arms)
     sample, arm = np.nonzero((first <= last) & cohort.is_panel[:, None])
     first, last = first[sample, arm], last[sample, arm]
     start, end = np.append(arms.start[arm], segments.end[last]), np.append(segments.start[first], arms.end[arm])

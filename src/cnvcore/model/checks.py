@@ -1,5 +1,6 @@
 """Holds segments and profiles that a caller has built or changed to what the readers guarantee."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import NDArray
 
 from cnvcore.model.arrays import Bools
 from cnvcore.model.probes import Profile
-from cnvcore.model.segments import COLUMN_TYPES, Segments
+from cnvcore.model.segments import COLUMN_TYPES, ROWS_PER_BLOCK, Segments
 from cnvcore.runtime import InputError
 
 _REMEDY = "give the rows to cnvcore.read as a table, which sorts and cleans them"
@@ -17,16 +18,18 @@ def checked_segments(segments: Segments) -> Segments:
     """The same segments, in the types that the kernels take."""
     columns = {name: np.asarray(getattr(segments, name)) for name in COLUMN_TYPES}
     _require_columns("the segments", columns | dict(segments.further))
-    sample, chrom, start, end, log2, markers = columns.values()
-    for name, rows in (("sample", sample), ("chrom", chrom), ("start", start), ("end", end), ("markers", markers)):
-        if rows.dtype.kind not in "iu":
-            raise InputError(f"the segments' {name} must be whole numbers, not {rows.dtype}")
-    _require("segment", (sample >= 0) & (sample < len(segments.samples)), "belongs to none of the samples")
-    _require("segment", (chrom >= 0) & (chrom < len(segments.chromosomes)), "is on none of the chromosomes")
-    _require("segment", (start >= 0) & (start < end), "does not have 0 <= start < end")
-    _require("segment", np.isfinite(log2), "has a value that is NaN or infinite")
-    in_order = _follows(sample, _follows(chrom, start[1:] >= end[:-1]))
-    _require("segment", in_order, "overlaps the next one, or lies after it")
+    for name in ("sample", "chrom", "start", "end", "markers"):
+        if columns[name].dtype.kind not in "iu":
+            raise InputError(f"the segments' {name} must be whole numbers, not {columns[name].dtype}")
+    for first in range(0, len(columns["start"]), ROWS_PER_BLOCK):
+        # One row more joins each block to the next.
+        sample, chrom, start, end, log2, _ = (rows[first : first + ROWS_PER_BLOCK + 1] for rows in columns.values())
+        require = partial(_require, "segment", first=first)
+        require((sample >= 0) & (sample < len(segments.samples)), "belongs to none of the samples")
+        require((chrom >= 0) & (chrom < len(segments.chromosomes)), "is on none of the chromosomes")
+        require((start >= 0) & (start < end), "does not have 0 <= start < end")
+        require(np.isfinite(log2), "has a value that is NaN or infinite")
+        require(_follows(sample, _follows(chrom, start[1:] >= end[:-1])), "overlaps the next one, or lies after it")
     typed = {name: np.ascontiguousarray(rows, COLUMN_TYPES[name]) for name, rows in columns.items()}
     unchanged = all(rows is getattr(segments, name) for name, rows in typed.items())
     return segments if unchanged else segments.with_columns(**typed)
@@ -49,6 +52,6 @@ def _require_columns(owner: str, columns: dict[str, NDArray[Any]]) -> None:
         raise InputError(f"the columns of {owner} must be flat arrays of one length, not {shapes}")
 
 
-def _require(row: str, holds: Bools, fault: str) -> None:
+def _require(row: str, holds: Bools, fault: str, first: int = 0) -> None:
     if not holds.all():
-        raise InputError(f"{row} {holds.argmin()} {fault}; {_REMEDY}")
+        raise InputError(f"{row} {first + holds.argmin()} {fault}; {_REMEDY}")

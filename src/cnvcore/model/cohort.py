@@ -63,3 +63,6 @@ class Cutoffs:
     loss: Floats
     gain: Floats
     high: Floats
+
+    def of_samples(self, kept: Bools | slice) -> "Cutoffs":
+        return Cutoffs(self.low[kept], self.loss[kept], self.gain[kept], self.high[kept])

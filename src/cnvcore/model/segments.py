@@ -1,19 +1,23 @@
 """A cohort's segmented copy-number profiles."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cnvcore._core import memory
 from cnvcore.model.arrays import Bools, Floats, Indices, Positions
 from cnvcore.model.reading import Reading
-from cnvcore.model.regions import Regions
+from cnvcore.runtime import Runner
 
 COLUMN_TYPES = {"sample": "i4", "chrom": "i4", "start": "i8", "end": "i8", "log2": "f8", "markers": "i4"}
 """The columns that all segments have."""
-SAMPLES_PER_BLOCK = 512
+ROWS_PER_BLOCK, SAMPLES_PER_BLOCK = 1 << 17, 1024
+LARGE = 4_000_000
+Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -42,6 +46,7 @@ class Segments:
     further: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     """Optional columns, which follow their rows. `certainty` is the mixture's probability that a segment's state is
     right, and `slight` marks those that rest on too few markers to believe."""
+    _offsets: Positions | None = field(default=None, init=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.start)
@@ -56,28 +61,26 @@ class Segments:
     def with_columns(self, **columns: Any) -> "Segments":
         """The same segments, with these columns replaced or added."""
         usual = {name: columns.pop(name) for name in COLUMN_TYPES if name in columns}
-        return replace(self, **usual, further={**self.further, **columns})
+        changed = replace(self, **usual, further={**self.further, **columns})
+        return changed if "sample" in usual else changed._knowing(self._offsets)
+
+    def _knowing(self, offsets: Positions | None) -> "Segments":
+        object.__setattr__(self, "_offsets", offsets)
+        return self
 
     def take(self, rows: NDArray[Any] | slice) -> "Segments":
         return self.with_columns(**{name: values[rows] for name, values in self.columns.items()})
 
     def offsets(self) -> Positions:
         """Each sample's first row, and lastly the number of rows."""
-        return np.searchsorted(self.sample, np.arange(len(self.samples) + 1, dtype=self.sample.dtype))
+        if (offsets := self._offsets) is None:
+            offsets = np.searchsorted(self.sample, np.arange(len(self.samples) + 1, dtype=self.sample.dtype))
+            self._knowing(offsets)
+        return offsets
 
     def continues(self) -> Bools:
         """For each row but the first, whether it is on the same chromosome of the same sample as the row before."""
         return (np.diff(self.sample) == 0) & (np.diff(self.chrom) == 0)
-
-    def rows_within(self, regions: Regions, offsets: Positions) -> tuple[Positions, Positions]:
-        """By sample and region, the first and last rows that overlap it; the first is the greater if none does.
-
-        `offsets` are the genome's. With samples laid end to end as its chromosomes are, one search finds them all.
-        """
-        origin = self.sample * offsets[-1] + offsets[self.chrom]
-        base = np.arange(len(self.samples))[:, None] * offsets[-1] + offsets[regions.chrom]
-        first = np.searchsorted(origin + self.end, base + regions.start, side="right")
-        return first, np.searchsorted(origin + self.start, base + regions.end) - 1
 
     def added(self, **rows: NDArray[Any]) -> "Segments":
         """With more rows, in their places. A column that is not given is 0 in them, or 1 if it is `certainty`."""
@@ -106,11 +109,52 @@ class Segments:
             reading=None,
         )
 
-    def blocks(self, size: int = SAMPLES_PER_BLOCK) -> Iterator[tuple[int, "Segments"]]:
-        """Runs of samples, each with the index of its first. They hold only their rows, so they are cheap to send."""
-        offsets = self.offsets()
-        for first in range(0, len(self.samples), size):
-            names = self.samples[first : first + size]
-            rows = self.take(slice(offsets[first], offsets[first + len(names)]))
-            alone = replace(rows, samples=names, events_only=None, from_copies=None, reading=None)
-            yield first, alone.with_columns(sample=rows.sample - np.int32(first))
+    def blocks(self, size: int | None = None) -> Iterator[tuple[int, "Segments"]]:
+        """Runs of `size` samples, each with the index of its first. By default a block fits the processor's cache.
+
+        They hold only their rows, so they are cheap to send.
+        """
+        offsets, count = self.offsets(), len(self.samples)
+        if size is None:
+            size = math.ceil(count / math.ceil(max(len(self) / ROWS_PER_BLOCK, count / SAMPLES_PER_BLOCK, 1))) or 1
+        for first in range(0, count, size):
+            names, own = self.samples[first : first + size], offsets[first : first + size + 1]
+            rows = self.take(slice(own[0], own[-1]))
+            sample = rows.sample - np.int32(first)
+            alone = replace(rows, samples=names, sample=sample, events_only=None, from_copies=None, reading=None)
+            yield first, alone._knowing(own - own[0])
+
+    def each_block(self, function: Callable[["Segments", slice], Outcome], runner: Runner) -> Iterator[Outcome]:
+        """What the function makes of each block and of its place among the samples, on this machine's threads."""
+
+        def apply(task: tuple[int, Segments]) -> Outcome:
+            first, block = task
+            return function(block, slice(first, first + len(block.samples)))
+
+        return runner.here.map(apply, self.blocks())
+
+    def by_blocks(self, function: Callable[["Segments", slice], NDArray[Any]], runner: Runner) -> NDArray[Any]:
+        """The arrays of `each_block`, joined along their last axis. No temporary array is as long as the cohort."""
+        return np.concatenate(list(self.each_block(function, runner)), axis=-1)
+
+    def sums(self, values: NDArray[Any]) -> Floats:
+        """Each sample's total of a value that is given for each row."""
+        offsets, totals = self.offsets(), np.zeros(len(self.samples))
+        has_rows = offsets[1:] > offsets[:-1]
+        totals[has_rows] = np.add.reduceat(values, offsets[:-1][has_rows])
+        return totals
+
+    def for_rows(self, values: NDArray[Any]) -> NDArray[Any]:
+        """A value that is given for each sample, for each of its rows."""
+        return np.repeat(values, np.diff(self.offsets()))
+
+    def release_memory(self) -> None:
+        """Hand back to the system what work on these segments has freed, if they are enough for that to matter."""
+        if len(self) > LARGE:
+            memory.release()
+
+    def has_chromosome(self) -> Bools:
+        """For each chromosome, whether any segment is on it."""
+        found = np.zeros(len(self.chromosomes), bool)
+        found[self.chrom] = True
+        return found

@@ -39,6 +39,19 @@ def region_values(
     return values.T if by_sample else values
 
 
+def overlapping_rows(segments: Segments, samples: Indices, regions: Regions) -> tuple[Positions, Positions]:
+    """For each pair of a sample and a region, the first row that overlaps it and the row after the last."""
+    return profiles.overlapping_rows(*profile_arrays(segments), samples.astype(np.int32), *coordinates(regions))
+
+
+def rows_within(segments: Segments, regions: Regions) -> tuple[Positions, Positions]:
+    """By sample and region, the first and last rows that overlap it; the first is the greater if none does."""
+    sample, region = np.indices((len(segments.samples), len(regions)), np.int32)
+    pairs = Regions(regions.chrom, regions.start, regions.end).take(region.ravel())
+    first, stop = overlapping_rows(segments, sample.ravel(), pairs)
+    return first.reshape(sample.shape), stop.reshape(sample.shape) - 1
+
+
 def call_levels(values: Matrix, cutoffs: Cutoffs) -> Matrix:
     """Values as -2 (deep loss), -1, 0, 1 or 2 (high gain). Missing values stay NaN."""
     limits = np.array([cutoffs.low, cutoffs.loss, cutoffs.gain, cutoffs.high], np.float32)

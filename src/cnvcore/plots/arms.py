@@ -10,7 +10,8 @@ from cnvcore.model import GAIN
 from cnvcore.plots import colours
 from cnvcore.plots.arguments import require_result
 from cnvcore.plots.curves import shown_arms
-from cnvcore.plots.genome import SIDE, mirror_percentages
+from cnvcore.plots.genome import mirror_percentages
+from cnvcore.plots.genome_view import SIDE
 from cnvcore.plots.labels import fit_ticks
 from cnvcore.plots.style import PAGE, axes_or_new, legend_above
 from cnvcore.result import Result

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cnvcore._core import profiles
 from cnvcore.delimited.conventions import probability_text
 from cnvcore.genome import Genome
-from cnvcore.model import Floats, Indices, Locus, Positions, Segments
+from cnvcore.model import Floats, Indices, Locus, Positions, Segments, profile_arrays
 from cnvcore.plots.genome_axis import highest_in_bins
 from cnvcore.plots.places import find_place
 from cnvcore.prepare.alleles import allele_counts
@@ -52,14 +53,11 @@ class Closeup(Window):
 
 
 class Closeups:
-    """Cuts windows out of one result. The index that it builds serves every locus."""
+    """Cuts windows out of one result."""
 
     def __init__(self, result: Result) -> None:
         self._genome, self._segments = result.genome, result.cohort.segments
-        self._offsets = result.genome.offsets()
-        origin = self._origin(self._segments.sample, self._segments.chrom)
-        self._start = origin + self._segments.start
-        self._end = np.add(origin, self._segments.end, out=origin)
+        self._profiles = profile_arrays(self._segments)
 
     def around(self, locus: Locus, *, flank: int | None = None, most_rows: int = 300, bins: int = 600) -> Closeup:
         """With more than `most_rows` carriers, an even spread of them is drawn."""
@@ -85,7 +83,7 @@ class Closeups:
     def window(self, samples: Indices, chrom: int, start: int, end: int, first_genes: Indices) -> Window:
         row, chosen = self._touching(samples, chrom, start, end)
         # A segment too short to see is widened, and drawn after its neighbours.
-        order = np.argsort(self._start[chosen] - self._end[chosen], kind="stable")
+        order = np.argsort(self._segments.start[chosen] - self._segments.end[chosen], kind="stable")
         row, chosen = row[order], chosen[order]
         first, last = self._segments.start[chosen], self._segments.end[chosen]
         pad = np.maximum((end - start) // NARROWEST - (last - first), 0) // 2
@@ -93,14 +91,11 @@ class Closeups:
         genes = _genes_between(self._genome, chrom, start, end, first_genes)
         return Window(start, end, samples, row, chosen, first, last, self._segments.log2[chosen], genes)
 
-    def _origin(self, sample: Indices, chrom: Indices | int) -> Positions:
-        return sample.astype(np.int64) * self._offsets[-1] + self._offsets[chrom]
-
     def _touching(self, samples: Indices, chrom: int, start: int, end: int) -> tuple[Rows, Rows]:
         """The segments of `samples` that touch a stretch: each one's place in `samples`, and its row."""
-        origin = self._origin(samples, chrom)
-        first = np.searchsorted(self._end, origin + start, side="right")
-        counts = np.maximum(np.searchsorted(self._start, origin + end) - first, 0)
+        stretch = (np.full(len(samples), *column) for column in ((chrom, "i4"), (start, "i8"), (end, "i8")))
+        first, stop = profiles.overlapping_rows(*self._profiles, samples.astype(np.int32), *stretch)
+        counts = stop - first
         owner = np.repeat(np.arange(len(samples)), counts)
         return owner, np.arange(len(owner)) + (first - np.cumsum(counts) + counts)[owner]
 

@@ -1,15 +1,18 @@
 """A figure as a file."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from pathlib import Path
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from cnvcore.plots import genome
-from cnvcore.plots.style import saved_figure
+from cnvcore.plots.genome_view import GenomeView, genome_view
+from cnvcore.plots.style import image_of, saved_figure
 from cnvcore.result import Result
 from cnvcore.runtime import File
 
@@ -32,22 +35,31 @@ class Picture:
 
     def save(self, folder: Path, formats: Iterable[str], size: Size = (None, None)) -> bytes:
         """Gives a small PNG for the report, if the picture has a caption."""
+        preview = BytesIO()
+        with self._drawn(self.paths(folder, formats), size) as figure:
+            if self.caption:
+                figure.savefig(preview, format="png", dpi=PREVIEW_DPI)
+        return preview.getvalue()
+
+    def png(self) -> bytes:
+        with self._drawn([], self.size) as figure:
+            return image_of(figure, ".png")
+
+    @contextmanager
+    def _drawn(self, paths: Sequence[Path], size: Size) -> Iterator[Figure]:
         width, height = size[0] or self.size[0], size[1] or self.size[1]
-        paths, preview = self.paths(folder, formats), BytesIO()
         with saved_figure(*paths, width=width, height=height, layout=None if self.margins else "constrained") as figure:
             if self.margins:
                 left, right, bottom, top = self.margins
                 figure.subplots_adjust(left / width, bottom / height, 1 - right / width, 1 - top / height)
             self.draw(figure.subplots())
-            if self.caption:
-                figure.savefig(preview, format="png", dpi=PREVIEW_DPI)
-        return preview.getvalue()
+            yield figure
 
 
 def write_figures(result: Result, folder: File, formats: Sequence[str] = ("png",)) -> None:
     """The figure that every scan writes: `genome.png`. The report holds the others, and `cnvcore plot` saves them."""
-    genome_picture(result).save(Path(folder), formats)
+    genome_picture(genome_view(result)).save(Path(folder), formats)
 
 
-def genome_picture(result: Result, labels: genome.Labels = genome.LABELS) -> Picture:
-    return Picture("genome", partial(genome.plot_genome, result, labels=labels), genome.GENOME_SIZE, genome.MARGINS)
+def genome_picture(view: GenomeView) -> Picture:
+    return Picture("genome", partial(genome.draw_genome, view), genome.GENOME_SIZE, genome.MARGINS)

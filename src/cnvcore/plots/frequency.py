@@ -7,7 +7,8 @@ from cnvcore.followup.common import is_tumour
 from cnvcore.model import KINDS, SheetSource
 from cnvcore.plots import colours, curves
 from cnvcore.plots.arguments import require_result
-from cnvcore.plots.genome import BINS, SIDE, fill_steps, mirror_percentages
+from cnvcore.plots.genome import fill_steps, mirror_percentages
+from cnvcore.plots.genome_view import BINS, SIDE
 from cnvcore.plots.labels import label_chromosomes
 from cnvcore.plots.style import PAGE, axes_or_new, kind_legend, literal, panels
 from cnvcore.plots.tracks import UNKNOWN, Groups, annotations
@@ -33,7 +34,7 @@ def plot_frequency(
     groups = groups.among(is_tumour(result))
     shown = _shown(groups)
     ax, axis = axes_or_new(ax, *frequency_size(result, group, samples)), curves.cohort_axis(result)
-    shares = [curves.frequencies(result.cohort.of_samples(groups.member == place), axis, BINS) for place in shown]
+    shares = [curves.frequencies(result.cohort, groups.member == place, axis, BINS) for place in shown]
     made = [ax] if group is None else panels(ax, *[1] * len(shown), gap=0.2 / len(shown))
     for panel, place, own in zip(made, shown, shares, strict=True):
         label_chromosomes(panel, axis)

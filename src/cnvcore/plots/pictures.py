@@ -19,7 +19,6 @@ from cnvcore.plots import (
     cooccurrence,
     effects,
     frequency,
-    genome,
     heatmap,
     kaplan_meier,
     locus,
@@ -29,6 +28,7 @@ from cnvcore.plots import (
 )
 from cnvcore.plots.closeup import locus_name, locus_or_region
 from cnvcore.plots.files import Picture, genome_picture
+from cnvcore.plots.genome_view import LABELS, Labels, genome_view
 from cnvcore.plots.oncoprint_rows import ROWS
 from cnvcore.plots.places import find_place
 from cnvcore.plots.sample_data import Source, sample_data
@@ -42,7 +42,7 @@ CURVES = 6
 class Choices:
     """The options of the figures of a cohort."""
 
-    labels: genome.Labels = genome.LABELS
+    labels: Labels = LABELS
     rows: Sequence[str] = ()
     group: str | None = None
     tracks: Sequence[str] = ()
@@ -56,7 +56,7 @@ def cohort_picture(result: Result, name: str, chosen: Choices) -> Picture:
     shared: dict[str, Any] = {"group": group, "samples": chosen.sheet}
     split = f", split by {group}" if group else ""
     if name == "genome":
-        return genome_picture(result, chosen.labels)
+        return genome_picture(genome_view(result, chosen.labels))
     if name == "arms":
         return Picture(name, partial(arms.plot_arms, result), arms.ARMS_SIZE)
     if name == "frequency":

@@ -9,7 +9,8 @@ from cnvcore.model import KINDS, Regions, region_values
 from cnvcore.plots import colours
 from cnvcore.plots.arguments import require_count, require_result
 from cnvcore.plots.closeup import MOST_FLANK, Closeups, Window, evenly
-from cnvcore.plots.genome import SIDE, mirror_percentages
+from cnvcore.plots.genome import mirror_percentages
+from cnvcore.plots.genome_view import SIDE
 from cnvcore.plots.places import Place, find_place
 from cnvcore.plots.style import DASHED, axes_or_new, legend_above, literal, panels, set_title
 from cnvcore.plots.window_panels import draw_lower, draw_segments, finish_panels, lower_heights

@@ -79,9 +79,12 @@ def saved_figure(
         yield figure
         for path in map(Path, paths):
             # Drawn in memory, since the PDF backend hides a full disk behind an error of its own.
-            suffix, image = path.suffix.lower(), BytesIO()
-            figure.savefig(image, format=suffix[1:] or None, **_SAVING.get(suffix, {}))
-            path.write_bytes(image.getbuffer())
+            path.write_bytes(image_of(figure, path.suffix.lower()))
+
+
+def image_of(figure: Figure, suffix: str) -> bytes:
+    figure.savefig(image := BytesIO(), format=suffix[1:] or None, **_SAVING.get(suffix, {}))
+    return image.getvalue()
 
 
 def axes_or_new(ax: Axes | None, width: float, height: float) -> Axes:

@@ -16,15 +16,13 @@ def sample_levels(segments: Segments, counted: Bools, centre: str, runner: Runne
     The mean is measured from the centre. A sample with nothing on those chromosomes gets zeros.
     """
 
-    def fit(task: tuple[int, Segments]) -> Floats:
-        _, block = task
-        weights = np.subtract(block.end, block.start, dtype=np.float64) * counted[block.chrom]
-        values, count = np.ascontiguousarray(block.log2, np.float64), len(block.samples)
+    def fit(block: Segments, _: slice) -> Floats:
+        weights = np.subtract(block.end, block.start, dtype=np.float64) * counted.take(block.chrom)
+        values = np.ascontiguousarray(block.log2, np.float64)
         zero, mean, deviation = profiles.empirical_nulls(block.offsets(), values, weights, SEGMENT_WINDOW)
         if centre == "mean":
-            bases = np.bincount(block.sample, weights, count)
-            zero = np.bincount(block.sample, weights * values, count) / np.maximum(bases, 1)
+            zero = block.sums(weights * values) / np.maximum(block.sums(weights), 1)
         zero = np.where((centre == "none") | np.isnan(mean), 0, zero)
         return np.nan_to_num([zero, mean - zero, deviation])
 
-    return np.hstack(list(runner.here.map(fit, segments.blocks())))
+    return segments.by_blocks(fit, runner)

@@ -42,20 +42,20 @@ def prepare_cohort(
     left_out = {}
     if segments.events_only is not None and segments.events_only.any():
         segments = fill_gaps(segments, genome, segments.events_only)
-    is_panel = find_panels(segments, genome, markers)  # before the mask makes gaps of its own
+    is_panel = find_panels(segments, genome, markers, runner)  # before the mask makes gaps of its own
     if mask is not None:
         segments, left_out["masked"] = mask_segments(segments, mask)
         markers = None if markers is None else mask_markers(markers, mask)
 
     counted = genome.autosomal
-    if not counted[segments.chrom].any():  # data of X alone must be centred on X
+    if not (counted & segments.has_chromosome()).any():  # data of X alone must be centred on X
         counted = ~counted
     shift, mean, noise = sample_levels(segments, counted, centre, runner)
     neutral: Bools | slice = slice(0)
     if segments.events_only is not None:  # their caller has already said what is unaltered, on X as elsewhere
         shift[segments.events_only] = mean[segments.events_only] = 0
         neutral = segments.events_only[segments.sample] & (segments.log2 == 0)
-    centred = np.repeat(-shift, np.diff(segments.offsets()))
+    centred = segments.for_rows(-shift)
     segments = segments.with_columns(log2=np.add(centred, segments.log2, out=centred))
     levels = dict(sex_levels or {})
     x_baseline, absent = rebase_sex_chromosomes(segments, genome, sheet.sex if sheet else ("",) * len(shift), levels)

@@ -8,6 +8,7 @@ import numpy as np
 
 from cnvcore.genome import Genome
 from cnvcore.model import Bools, Floats, Regions, Segments
+from cnvcore.runtime import Runner
 
 WIDE_GAP = 500_000
 LEAST_STEP = 0.1
@@ -19,12 +20,10 @@ LEAST_COVER, LEAST_CHROMOSOMES = 0.5, 8
 """The smallest panels have few breakpoints inside an arm, but leave most of each chromosome out."""
 
 
-def find_panels(segments: Segments, genome: Genome, markers: Regions | None) -> Bools:
+def find_panels(segments: Segments, genome: Genome, markers: Regions | None, runner: Runner) -> Bools:
     if markers is not None and len(markers) > 1 and _is_panel_design(markers, genome):
         return np.ones(len(segments.samples), bool)
-    wide, breakpoints, chromosomes, spanned, length = np.hstack(
-        [_tally(block, genome) for _, block in segments.blocks()]
-    )
+    wide, breakpoints, chromosomes, spanned, length = segments.by_blocks(lambda block, _: _tally(block, genome), runner)
     # Samples of one platform stop at the same distance from the chromosomes' ends.
     reach = np.log(1e5 + np.maximum(length - spanned, 0) / np.maximum(chromosomes, 1))
     order = np.argsort(reach, kind="stable")
@@ -48,12 +47,13 @@ def _tally(block: Segments, genome: Genome) -> Floats:
         block.chrom[wide], block.start[wide + 1]
     )
     is_break[wide[across]] = False
-    first, last = np.flatnonzero(np.append(True, ~continues)), np.flatnonzero(np.append(~continues, True))
+    first = np.flatnonzero(np.append(len(block) > 0, ~continues))
+    last = np.append(first, len(block))[1:] - 1
     owner = block.sample[first]
     return np.array(
         [
             np.bincount(block.sample[wide[~across]], minlength=count),
-            np.bincount(block.sample[1:][is_break], minlength=count),
+            block.sums(np.append(is_break, 0)),
             np.bincount(owner, minlength=count),
             np.bincount(owner, block.end[last] - block.start[first], count),
             np.bincount(owner, genome.lengths[block.chrom[first]], count),

@@ -4,12 +4,14 @@ Relatives share their passengers, each of which would pass for a change that rec
 the same places, so the sign of kinship is many shared breakpoints that samples outside the family lack.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from cnvcore.genome import Genome
-from cnvcore.model import Bools, Floats, Positions, Segments
+from cnvcore.model import Bools, Floats, Indices, Positions, Segments
+from cnvcore.runtime import ALL_CORES, Runner
 
 LEAST_STEP = 0.15
 LEAST_FLANK = 500_000
@@ -35,6 +37,12 @@ FLAT = 0.005
 """The largest mean size of a normal sample's long changes, in log2 ratio."""
 
 
+class _Steps(NamedTuple):
+    position: Positions
+    rises: Bools
+    owner: Indices
+
+
 class _Breakpoints(NamedTuple):
     """Sorted by place, which is a cell and a direction in one number, and then by sample."""
 
@@ -44,20 +52,21 @@ class _Breakpoints(NamedTuple):
     """How many the genome has."""
 
 
-def altered_bases(segments: Segments, genome: Genome) -> Floats:
+def altered_bases(segments: Segments, genome: Genome, runner: Runner) -> Floats:
     """Each sample's long changes on the autosomes: their lengths times their heights."""
-    totals = []
-    for _, block in segments.blocks():
+
+    def total(block: Segments, _: slice) -> Floats:
         lengths, size = block.end - block.start, np.minimum(np.abs(block.log2), 1)
-        counts = (lengths >= 6 * LEAST_FLANK) & (size >= LEAST_STEP) & genome.autosomal[block.chrom]
-        totals.append(np.bincount(block.sample, lengths * size * counts, len(block.samples)))
-    return np.concatenate(totals)
+        counts = (lengths >= 6 * LEAST_FLANK) & (size >= LEAST_STEP) & genome.autosomal.take(block.chrom)
+        return block.sums(lengths * size * counts)
+
+    return segments.by_blocks(total, runner)
 
 
-def related_pairs(segments: Segments, genome: Genome) -> Positions:
+def related_pairs(segments: Segments, genome: Genome, runner: Runner = ALL_CORES) -> Positions:
     """Two rows of samples. The pairs link each family together, though not each member to every other."""
     count = len(segments.samples)
-    marks = _in_cells([_somatic_breakpoints(*task, genome) for task in segments.blocks()], genome, count)
+    marks = _in_cells(list(segments.each_block(partial(_somatic_breakpoints, genome), runner)), genome, count)
     own = np.bincount(marks.owner, minlength=count)
     pairs, shared = _sharing(marks, count)
     share = shared / own[pairs].min(axis=0)
@@ -68,7 +77,10 @@ def related_pairs(segments: Segments, genome: Genome) -> Positions:
 
     family = connected(pairs, count)
     outside = own.sum() - np.bincount(family, own)[family]
-    with_outsiders = _group_sizes(marks.place) - _group_sizes(marks.place * count + family[marks.owner])
+    in_family = marks.place * count + family[marks.owner]
+    order = np.argsort(in_family, kind="stable")  # quick, as they are nearly in order
+    with_outsiders = _group_sizes(marks.place)
+    with_outsiders[order] -= _group_sizes(in_family[order])
     # The chance that a stranger's breakpoint is one of a sample's: as outsiders' are, and no less than at random.
     chance = np.maximum(np.bincount(marks.owner, with_outsiders, count) / np.maximum(outside, 1), own / marks.places)
     expected = (chance[pairs] * own[pairs[::-1]]).max(axis=0)
@@ -77,13 +89,13 @@ def related_pairs(segments: Segments, genome: Genome) -> Positions:
     return pairs[:, is_related & ((2 * outside[pairs[0]] > own.sum()) | (share >= SHARE_WITHOUT_OUTSIDERS))]
 
 
-def matched_normals(segments: Segments, genome: Genome, altered: Floats) -> Bools:
+def matched_normals(segments: Segments, genome: Genome, altered: Floats, runner: Runner) -> Bools:
     """Flat samples that share many of their small events with one altered sample, and fewer with others."""
     count, is_flat = len(altered), altered < FLAT * genome.lengths.sum()
     is_normal = np.zeros(count, bool)
     if is_flat.all() or not is_flat.any():
         return is_normal
-    marks = _in_cells([_small_events(*task, genome) for task in segments.blocks()], genome, count)
+    marks = _in_cells(list(segments.each_block(partial(_small_events, genome), runner)), genome, count, is_flat)
     is_rare = _group_sizes(marks.place) <= max(2, min(count // 10, LINKED))
     marks = marks._replace(place=marks.place[is_rare], owner=marks.owner[is_rare])
     pairs, shared = _sharing(marks, count)
@@ -104,9 +116,9 @@ def connected(pairs: Positions, count: int) -> Positions:
     return lowest
 
 
-def _somatic_breakpoints(first: int, block: Segments, genome: Genome) -> Positions:
-    """Three rows: each clear breakpoint's position, whether it rises, and its sample."""
-    long = block.take(block.end - block.start >= LEAST_FLANK)
+def _somatic_breakpoints(genome: Genome, block: Segments, samples: slice) -> _Steps:
+    """Each sample's clear breakpoints."""
+    long = block.take(np.flatnonzero(block.end - block.start >= LEAST_FLANK))
     step, continues = np.diff(long.log2), long.continues()
     rows = np.flatnonzero(continues & (np.abs(step) >= LEAST_STEP) & (long.start[1:] - long.end[:-1] < WIDEST_GAP))
     arms = (genome.arm_at(long.chrom[rows], long.end[rows] + away) for away in (-LEAST_FLANK, LEAST_FLANK))
@@ -123,23 +135,33 @@ def _somatic_breakpoints(first: int, block: Segments, genome: Genome) -> Positio
         height = np.clip((right - left) * np.sign(step[rows]), np.abs(step[rows]) / TALLER, np.abs(step[rows]))
         rows = rows[height >= LEAST_STEP][np.argsort((4 * long.sample[rows] - height)[height >= LEAST_STEP])]
         rows = rows[np.arange(len(rows)) - np.searchsorted(long.sample[rows], long.sample[rows]) < CLEAREST]
-    return np.array([genome.offsets()[long.chrom[rows]] + long.end[rows], step[rows] > 0, long.sample[rows] + first])
+    position = genome.offsets()[long.chrom[rows]] + long.end[rows]
+    return _Steps(position, step[rows] > 0, long.sample[rows] + samples.start)
 
 
-def _small_events(first: int, block: Segments, genome: Genome) -> Positions:
-    """Three rows: each short segment's middle, whether it stands above the one before it, and its sample."""
+def _small_events(genome: Genome, block: Segments, samples: slice) -> _Steps:
+    """Each short segment's middle, and whether it stands above the one before it."""
     step, is_short = np.diff(block.log2), (block.end - block.start < LEAST_FLANK)[1:]
     rows = np.flatnonzero(block.continues() & is_short & (np.abs(step) >= LEAST_STEP)) + 1
     middle = genome.offsets()[block.chrom[rows]] + (block.start[rows] + block.end[rows]) // 2
-    return np.array([middle, step[rows - 1] > 0, block.sample[rows] + first])
+    return _Steps(middle, step[rows - 1] > 0, block.sample[rows] + samples.start)
 
 
-def _in_cells(found: list[Positions], genome: Genome, count: int) -> _Breakpoints:
-    (position, rises, owner), length = np.hstack(found), int(genome.lengths.sum())
-    cell = int(np.clip(length // max(len(position), 1), 1, CELL))
-    keys = np.sort((position // cell * 2 + rises) * count + owner)
+def _in_cells(found: list[_Steps], genome: Genome, count: int, wanted: Bools | None = None) -> _Breakpoints:
+    """With `wanted`, only the places where one of those samples has a step."""
+    length = int(genome.lengths.sum())
+    cell = int(np.clip(length // max(sum(len(steps.owner) for steps in found), 1), 1, CELL))
+    places = [np.add(steps.position // cell * 2, steps.rises, out=steps.position) for steps in found]
+    is_kept = np.full(2 * (length // cell + 1), wanted is None)
+    if wanted is not None:
+        for place, steps in zip(places, found, strict=True):
+            is_kept[place[wanted.take(steps.owner)]] = True
+    keys = np.concatenate(
+        [(place * count + steps.owner)[is_kept[place]] for place, steps in zip(places, found, strict=True)]
+    )
+    keys.sort()
     place, owner = np.divmod(keys[np.diff(keys, prepend=-1) > 0], count)
-    return _Breakpoints(place, owner, 2 * (length // cell + 1))
+    return _Breakpoints(place, owner, len(is_kept))
 
 
 def _sharing(marks: _Breakpoints, count: int) -> tuple[Positions, Positions]:
@@ -153,7 +175,7 @@ def _sharing(marks: _Breakpoints, count: int) -> tuple[Positions, Positions]:
     return np.array(np.divmod(pair[shared >= LEAST_SHARED], count)), shared[shared >= LEAST_SHARED]
 
 
-def _group_sizes(keys: Positions) -> Positions:
-    """For each key, how many equal it."""
-    _, group, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-    return sizes[group]
+def _group_sizes(rising: Positions) -> Positions:
+    """For each of these keys, how many equal it."""
+    sizes = np.diff(np.flatnonzero(np.diff(rising, prepend=-1, append=-1)))
+    return np.repeat(sizes, sizes)

@@ -8,6 +8,7 @@ import numpy as np
 from cnvcore.genome import Genome
 from cnvcore.model import Bools, Indices, Positions, SampleTable, Segments
 from cnvcore.prepare.relatives import altered_bases, connected, matched_normals, related_pairs
+from cnvcore.runtime import Runner
 
 _NORMAL = re.compile(
     r"(?!.*(?:tumou?r|abnormal|normal.like))(?:.*(?:normal|germline|healthy|control).*|n)", re.IGNORECASE
@@ -30,12 +31,14 @@ class Tumours:
         return ~self.is_related & ~self.is_normal
 
 
-def choose_tumours(segments: Segments, genome: Genome, sheet: SampleTable | None, keep_related: bool) -> Tumours:
+def choose_tumours(
+    segments: Segments, genome: Genome, sheet: SampleTable | None, keep_related: bool, runner: Runner
+) -> Tumours:
     """The sheet and TCGA's barcodes are believed where they name a patient or a tissue. Elsewhere profiles decide."""
-    count, altered = len(segments.samples), altered_bases(segments, genome)
+    count, altered = len(segments.samples), altered_bases(segments, genome, runner)
     tissue = _labels(sheet, "tissue", count)
     is_normal = np.array([bool(_NORMAL.fullmatch(label)) for label in tissue])
-    is_normal |= matched_normals(segments, genome, altered) & (np.array(tissue) == "")
+    is_normal |= matched_normals(segments, genome, altered, runner) & (np.array(tissue) == "")
     if is_normal.all():  # a check of the platform, where there is nothing else to scan
         is_normal[:] = False
     if keep_related:
@@ -44,7 +47,7 @@ def choose_tumours(segments: Segments, genome: Genome, sheet: SampleTable | None
     barcodes = [found[0] if (found := _TCGA_PATIENT.match(name)) else "" for name in segments.samples]
     patient = [label or barcode for label, barcode in zip(_labels(sheet, "patient", count), barcodes, strict=True)]
     is_stated, may_count = np.array(patient) != "", ~is_normal
-    inferred = np.zeros((2, 0), np.int64) if is_stated.all() else related_pairs(segments, genome)
+    inferred = np.zeros((2, 0), np.int64) if is_stated.all() else related_pairs(segments, genome, runner)
     # An unlabelled sample may join a patient, but must not join two patients together.
     inferred = inferred[:, may_count[inferred].all(axis=0) & ~is_stated[inferred].all(axis=0)]
     stated = _pairs_alike(patient, may_count)

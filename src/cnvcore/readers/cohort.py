@@ -9,9 +9,9 @@ from cnvcore.genome import Genome, load_genome
 from cnvcore.model import DataSource, Probes, Segments
 from cnvcore.model.checks import checked_segments
 from cnvcore.readers.ledger import Ledger, Numbering, Origin, some, together
-from cnvcore.readers.on_workers import read_on_workers
 from cnvcore.readers.options import ReadOptions
 from cnvcore.readers.panels import PanelStore, Store, Tile
+from cnvcore.readers.placement import furthest_ends
 from cnvcore.readers.probes import ProfileFetcher, finish_probes, revise_probes
 from cnvcore.readers.reporting import NO_ROWS, Selection
 from cnvcore.readers.rows import enter
@@ -77,6 +77,8 @@ def read(
 def _read_rows(source: DataSource, options: ReadOptions, runner: Runner) -> tuple[Ledger, Store | SegmentCollector]:
     if runner.executor is None:
         return _read_here(source, options, runner)
+    from cnvcore.readers.on_workers import read_on_workers
+
     outcome = read_on_workers(source, options, runner)
     if not isinstance(outcome, str):
         return outcome
@@ -135,7 +137,7 @@ def _is_placed(data: Segments | Probes, genome: Genome) -> bool:
         return own is not None and bool((own.lengths == genome.lengths).all())
     trail = data.reading.trail if data.reading else None
     has_headers = trail is not None and any(origin.contigs for origin in trail.inputs)
-    return not has_headers and bool((data.end <= genome.lengths[data.chrom]).all())
+    return not has_headers and bool((furthest_ends(data, len(genome.lengths)) <= genome.lengths).all())
 
 
 def _refuse_mixture(kinds: dict[str | None, Origin]) -> None:

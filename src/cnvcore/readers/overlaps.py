@@ -9,13 +9,12 @@ from cnvcore._core import reading
 from cnvcore.model import Indices, Positions
 from cnvcore.readers.ledger import Ledger, every
 from cnvcore.readers.rows import Rows
-from cnvcore.runtime import Runner
+from cnvcore.runtime import ONE_THREAD, Runner
 
-_ALONE = Runner(1)
 _FATES = {"duplicates": 1, "nested": 2, "trimmed": 4}  # as in csrc/kernels/readers/arrange.hpp
 
 
-def sort_rows(rows: Rows, rank: Indices, runner: Runner = _ALONE) -> None:
+def sort_rows(rows: Rows, rank: Indices, runner: Runner = ONE_THREAD) -> None:
     """By each sample's rank, then chromosome and start."""
     order = reading.order_rows(rows.sample, rank, rows.chrom, rows.start)
     if (order[1:] < order[:-1]).any():

@@ -9,7 +9,7 @@ import numpy as np
 
 from cnvcore.genome import BUNDLED, Genome, load_genome
 from cnvcore.genome.names import LEFT_OUT, UNKNOWN, is_secondary, match_chromosomes, natural_order, plain_name
-from cnvcore.model import Bools, Indices, Positions
+from cnvcore.model import Bools, Indices, Positions, Segments
 from cnvcore.readers.ledger import Contig, Origin, every
 from cnvcore.readers.rows import UNMAPPED, Rows
 from cnvcore.runtime.wording import in_words
@@ -76,7 +76,7 @@ class Placement:
     def locate(self, rows: Rows, origins: Sequence[Origin], names: Sequence[str] = ()) -> dict[str, Indices]:
         """Change the rows in place. Returns, for each count, the sample of every row that it concerns."""
         counted = {}
-        chrom = self._index.take(rows.chrom)
+        chrom = self._index[rows.chrom]
         if self.genome:
             counted["clipped"] = self._fit(rows, chrom, origins, names, self.genome)
         rows.chrom = chrom
@@ -93,7 +93,7 @@ class Placement:
         self, rows: Rows, chrom: Indices, origins: Sequence[Origin], names: Sequence[str], genome: Genome
     ) -> Indices:
         limits = np.append(genome.lengths, [-1, np.iinfo(np.int64).max])  # at UNKNOWN and LEFT_OUT
-        if (_furthest(rows, len(self._spellings)) <= limits[self._index]).all():
+        if (furthest_ends(rows, len(self._spellings)) <= limits[self._index]).all():
             return rows.sample[:0]
         past = np.flatnonzero(rows.end > limits[chrom])
         wrong = past[~_is_last_bin(rows, past, limits[chrom[past]], origins)]
@@ -117,7 +117,7 @@ class Placement:
     def _fitting(self, rows: Rows, samples: Indices) -> list[str]:
         own, rows = np.isin(rows.sample, samples), replace(rows)
         rows.change(lambda values: values[own])
-        furthest = _furthest(rows, len(self._spellings))
+        furthest = furthest_ends(rows, len(self._spellings))
         return [
             other.name
             for other in _bundled()
@@ -128,8 +128,8 @@ class Placement:
         return match_chromosomes(self._spellings, genome.chromosomes)
 
 
-def _furthest(rows: Rows, spellings: int) -> Positions:
-    furthest = np.full(spellings, -1, np.int64)
+def furthest_ends(rows: Rows | Segments, chromosomes: int) -> Positions:
+    furthest = np.full(chromosomes, -1, np.int64)
     np.maximum.at(furthest, rows.chrom, rows.end)
     return furthest
 

@@ -55,7 +55,7 @@ def pack(contents: object) -> str:
 
 
 def _tables(result: Result, axis: GenomeAxis) -> dict[str, Any]:
-    tumours, shown = result.cohort.of_samples(is_tumour(result)), np.flatnonzero(np.diff(axis.edges))
+    tumours, shown = is_tumour(result), np.flatnonzero(np.diff(axis.edges))
     arms, arm_count = curves.shown_arms(result)
     sheet = result.sheet.groups if result.sheet else {}
     return {
@@ -69,7 +69,10 @@ def _tables(result: Result, axis: GenomeAxis) -> dict[str, Any]:
             "length": axis.length,
         },
         "significance": {kind: _single(curves.significance(result, kind, axis, GENOME_BINS)) for kind in KINDS},
-        "frequency": {kind: _single(shares) for kind, shares in curves.frequencies(tumours, axis, GENOME_BINS).items()},
+        "frequency": {
+            kind: _single(shares)
+            for kind, shares in curves.frequencies(result.cohort, tumours, axis, GENOME_BINS).items()
+        },
         "arms": {
             kind: _columns(table, "arm frequency expected_frequency q_value")
             | {"q": list(map(scientific, table["log10_q"].tolist()))}

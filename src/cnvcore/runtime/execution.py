@@ -17,6 +17,7 @@ from cnvcore.runtime.errors import CutShort, InputError
 
 _CLUSTER_LOST = "the Dask cluster stopped before the work was done; start it, and run the command again"
 _BATCHES_A_THREAD = 4
+_LONG_ARRAY = 3000
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -62,6 +63,10 @@ class Runner:
     def here(self) -> "Runner":
         """This machine's threads alone, for tasks that cost less than sending their data would."""
         return replace(self, executor=None)
+
+    def for_arrays(self, length: int) -> "Runner":
+        """For NumPy tasks on arrays of about this length. On short ones, threads would only pass the GIL to and fro."""
+        return self.here if length >= _LONG_ARRAY else replace(self.here, threads=1)
 
     def map(
         self,
@@ -177,4 +182,4 @@ class Runner:
                 executor.shutdown(wait=False)
 
 
-ALL_CORES = Runner()
+ALL_CORES, ONE_THREAD = Runner(), Runner(1)

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from cnvcore.runtime import File, InputError
 from cnvcore.store import format1
-from cnvcore.store.schema import FORMAT, Stored, conformed
+from cnvcore.store.schema import FORMAT, TABLES, Stored, conformed
 
 FILE_NAME = "result.cnvcore"
 INDEX = "result.json"
+_VALUES_AT_ONCE = 1 << 17
 LONGEST_FIXED_TEXT = 256
 """Text that runs longer, such as a list of genes, is held as objects: a fixed width would waste memory."""
 
@@ -28,19 +29,26 @@ def write_archive(stored: Stored, path: Path) -> None:
         for table, columns in conformed(stored).tables.items():
             # Members are numbered, because a column's name may be the user's text.
             members[table] = {
-                name: _write_column(archive, f"{table}/{number}", values)
+                name: _write_column(archive, f"{table}/{number}", values, name in TABLES[table].required)
                 for number, (name, values) in enumerate(columns.items())
             }
         index = {"format": FORMAT, "facts": stored.facts, "tables": members}
         archive.writestr(zipfile.ZipInfo(INDEX), json.dumps(index, default=lambda item: item.tolist()))
 
 
-def _write_column(archive: zipfile.ZipFile, stem: str, values: NDArray[Any]) -> str:
+def _write_column(archive: zipfile.ZipFile, stem: str, values: NDArray[Any], is_typed: bool) -> str:
+    """Whole numbers whose type the schema gives are stored in as few bytes as hold them."""
     if values.dtype.kind in "OTU":
         archive.writestr(zipfile.ZipInfo(f"{stem}.json"), json.dumps(values.tolist()))
         return f"{stem}.json"
+    stored = values.dtype
+    if is_typed and stored.kind == "i" and values.size and values.min() >= 0:
+        stored = np.min_scalar_type(values.max())
     with archive.open(zipfile.ZipInfo(f"{stem}.npy"), "w", force_zip64=True) as member:
-        npy.write_array(member, values, allow_pickle=False)
+        npy.write_array_header_1_0(member, {"descr": stored.str, "fortran_order": False, "shape": values.shape})
+        flat = values.ravel()
+        for first in range(0, len(flat), _VALUES_AT_ONCE):
+            member.write(flat[first : first + _VALUES_AT_ONCE].astype(stored, copy=False).data)
     return f"{stem}.npy"
 
 

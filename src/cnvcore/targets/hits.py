@@ -1,85 +1,89 @@
 """Which tumours have each kind of hit to a gene, and which have no working copy of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from cnvcore.events.carriers import CarrierRule
 from cnvcore.genome import Genome
-from cnvcore.model import Bools, Cohort, Effect, Mutations, Positions, Segments, region_values
+from cnvcore.model import Bools, Cutoffs, Effect, Mutations, Positions, Segments, region_values
 from cnvcore.prepare.alleles import allele_counts, has_alleles, has_two_x, is_x, loh_profiles, with_values
 from cnvcore.runtime import Runner
 
-CELLS_AT_ONCE = 1 << 23
-
-
-@dataclass(frozen=True, slots=True)
-class _Tumours:
-    rule: CarrierRule
-    mutations: Mutations | None
-    loh: Segments | None
-    major: Segments | None
-    has_one_x: Bools
+_COUNTS = ("n_mutated", "n_truncating", "n_loh", "n_deep", "n_both_copies")
 
 
 def hit_columns(
     rows: Positions,
     is_suppressor: Bools,
-    cohort: Cohort,
+    segments: Segments,
+    cutoffs: Cutoffs,
     genome: Genome,
     mutations: Mutations | None,
     sex: Sequence[str],
     runner: Runner,
 ) -> dict[str, Any]:
-    """The counts of tumours in the table of drivers, for these rows of the genome's genes. NaN is unknown."""
-    segments, loh, major = cohort.segments, None, None
-    has_one_x = np.array(list(sex) or [""] * len(segments.samples)) == "male"
-    if has_alleles(segments):
-        loh, major = loh_profiles(segments, genome, sex), with_values(segments, allele_counts(segments)[0])
-        is_measured = np.bincount(major.sample[is_x(genome)[major.chrom]], minlength=len(has_one_x)) > 0
-        has_one_x |= is_measured & ~has_two_x(segments, genome, sex)
-    tumours = _Tumours(CarrierRule.fit(cohort, genome, runner), mutations, loh, major, has_one_x)
-    order = np.argsort(rows, kind="stable")  # profiles are read quickest along the genome
-    blocks = np.array_split(order, 1 + len(rows) * len(segments.samples) // CELLS_AT_ONCE)
-    parts = list(runner.here.map(lambda block: _count_hits(rows[block], is_suppressor[block], tumours), blocks))
-    return {name: np.concatenate([part[name] for part in parts])[np.argsort(order)] for name in parts[0]}
+    """The counts of tumours in the table of drivers, for these rows of the genome's genes. NaN is unknown.
 
-
-def _count_hits(rows: Positions, is_suppressor: Bools, tumours: _Tumours) -> dict[str, Any]:
-    """Both copies are lost where a part of the gene has none, or it has a mutation in LOH or on a lone X.
-
-    Without alleles, a deep loss stands for no copies, and a truncating mutation with any loss for two hits.
+    Both copies are lost where a part of the gene has none, or it has a mutation in LOH or on a lone X. Without alleles,
+    a deep loss stands for no copies, and a truncating mutation with any loss for two hits.
     """
-    segments, genome, cutoffs = tumours.rule.segments, tumours.rule.genome, tumours.rule.cutoffs
-    genes, unknown = genome.genes.take(rows), np.full(len(rows), np.nan)
-    lowest = region_values(segments, genes, "min")
-    deep_loss, n_high = lowest < cutoffs.low, np.zeros(len(rows), np.int64)
-    n_high[~is_suppressor] = (region_values(segments, genes.take(~is_suppressor), "median") > cutoffs.high).sum(axis=1)
-    mutated, truncated = np.zeros((2, *lowest.shape), bool)
-    if (mutations := tumours.mutations) is not None:
-        place = np.full(len(genome.genes), -1)
-        place[rows] = np.arange(len(rows))
-        for marks, least in ((mutated, Effect.MISSENSE), (truncated, Effect.NONSENSE)):
-            own = (place[mutations.gene] >= 0) & (mutations.effect >= least)
-            marks[place[mutations.gene[own]], mutations.sample[own]] = True
+    order = np.lexsort((rows, ~is_suppressor))  # profiles are read quickest along the genome
+    genes, count, with_alleles = genome.genes.take(rows[order]), int(is_suppressor.sum()), has_alleles(segments)
+    suppressors, oncogenes = genes.take(slice(count)), genes.take(slice(count, None))
+    sex, hits = list(sex) or [""] * len(segments.samples), _mutations_in(rows[order], mutations, len(genome.genes))
 
-    both, n_loh = deep_loss | (truncated & (lowest < cutoffs.loss)), unknown
-    if tumours.loh is not None and tumours.major is not None:
-        in_loh, major = region_values(tumours.loh, genes, "min") < 0, region_values(tumours.major, genes, "min")
-        both, n_loh = (
-            np.where(np.isnan(major), both, (major == 0) | (mutated & in_loh)),
-            in_loh.sum(axis=1, dtype=float),
-        )
-    both |= mutated & is_x(genome)[genes.chrom, None] & tumours.has_one_x
-    both &= is_suppressor[:, None]
-    names = np.array(segments.samples, object)
-    return {
-        "n_mutated": unknown if mutations is None else mutated.sum(axis=1, dtype=float),
-        "n_truncating": unknown if mutations is None else truncated.sum(axis=1, dtype=float),
-        "n_loh": n_loh,
-        "n_deep": np.where(is_suppressor, deep_loss.sum(axis=1), n_high),
-        "n_both_copies": both.sum(axis=1),
-        "both_copies_lost": np.array([",".join(names[row]) for row in both], object),
-    }
+    def count_hits(block: Segments, samples: slice) -> tuple[Positions, Positions]:
+        """The counts, and each suppressor and sample that has no working copy."""
+        mutated, truncated = _marks(hits, len(genes), samples)
+        lowest, has_one_x = region_values(block, suppressors, "min"), np.array(sex[samples]) == "male"
+        deep_loss, in_loh = lowest < cutoffs.low[samples], np.zeros((len(genes), 0), bool)
+        deep = np.vstack([deep_loss, region_values(block, oncogenes, "median") > cutoffs.high[samples]])
+        both = deep_loss | (truncated[:count] & (lowest < cutoffs.loss[samples]))
+        if with_alleles:
+            majors = with_values(block, allele_counts(block)[0])
+            in_loh = region_values(loh_profiles(block, genome, sex[samples]), genes, "min") < 0
+            major = region_values(majors, suppressors, "min")
+            both = np.where(np.isnan(major), both, (major == 0) | (mutated & in_loh)[:count])
+            is_measured = np.bincount(majors.sample[is_x(genome)[majors.chrom]], minlength=len(has_one_x)) > 0
+            has_one_x |= is_measured & ~has_two_x(block, genome, sex[samples])
+        both |= mutated[:count] & is_x(genome)[suppressors.chrom, None] & has_one_x
+        gene, sample = np.divmod(np.flatnonzero(both), len(block.samples))
+        counts = [_row_counts(marks) for marks in (mutated, truncated, in_loh, deep)]
+        return np.array([*counts, np.bincount(gene, minlength=len(genes))]), np.array([gene, sample + samples.start])
+
+    counts, pairs = zip(*segments.each_block(count_hits, runner), strict=True)
+    columns = dict(zip(_COUNTS, np.sum(counts, axis=0), strict=True))
+    for name in _COUNTS[:3]:
+        is_known = with_alleles if name == "n_loh" else mutations is not None
+        columns[name] = np.where(is_known, columns[name], np.nan)
+    gene, sample = np.hstack(pairs)
+    names = np.array(segments.samples, object)[sample[np.argsort(gene, kind="stable")]]
+    lists = np.split(names, np.cumsum(columns["n_both_copies"]))[:-1]
+    columns["both_copies_lost"] = np.array(list(map(",".join, lists)), object)
+    return {name: values[np.argsort(order)] for name, values in columns.items()}
+
+
+def _mutations_in(rows: Positions, mutations: Mutations | None, genes: int) -> Positions:
+    """Three rows, in order of sample: the sample, the gene's place in `rows`, and the effect."""
+    if mutations is None:
+        return np.zeros((3, 0), np.int64)
+    place = np.full(genes, -1)
+    place[rows] = np.arange(len(rows))
+    own = np.flatnonzero(place[mutations.gene] >= 0)
+    own = own[np.argsort(mutations.sample[own])]
+    return np.array([mutations.sample[own], place[mutations.gene[own]], mutations.effect[own]])
+
+
+def _marks(hits: Positions, genes: int, samples: slice) -> Bools:
+    """By gene and sample: whether a mutation changes the protein, and whether one truncates it."""
+    sample, gene, effect = hits[:, slice(*np.searchsorted(hits[0], [samples.start, samples.stop]))]
+    marks = np.zeros((2, genes, samples.stop - samples.start), bool)
+    for own, least in zip(marks, (Effect.MISSENSE, Effect.NONSENSE), strict=True):
+        own[gene[effect >= least], sample[effect >= least] - samples.start] = True
+    return marks
+
+
+def _row_counts(marks: Bools) -> Positions:
+    """Quicker than a sum where few are marked."""
+    return np.bincount(np.flatnonzero(marks) // max(marks.shape[1], 1), minlength=len(marks))

@@ -8,7 +8,7 @@ import numpy as np
 
 from cnvcore.genome import Genome
 from cnvcore.genome.properties import gene_properties
-from cnvcore.model import KINDS, LOSS, Cohort, Evidence, Locus, Table
+from cnvcore.model import KINDS, LOSS, Cohort, Cutoffs, Evidence, Locus, Table
 from cnvcore.runtime import Runner
 from cnvcore.targets import tables
 from cnvcore.targets.expression_evidence import weigh_expression
@@ -38,6 +38,7 @@ class NamedGenes:
 def name_genes(
     loci: Sequence[Locus],
     cohort: Cohort,
+    cutoffs: Cutoffs,
     genome: Genome,
     evidence: Evidence,
     runner: Runner,
@@ -52,6 +53,8 @@ def name_genes(
     ----------
     loci
         As a method found them in `cohort`, which has one sample for each tumour.
+    cutoffs
+        Those of the same samples.
     evidence
         Mutations, expression and known genes, any of which may be absent.
     sex
@@ -90,7 +93,7 @@ def name_genes(
     listed = tables.list_drivers(roles, targets, genes, parameters.least_probability)
     by_expression = None if evidence.expression is None else expressed + dosage
     drivers = tables.evidence_columns(listed, loci, targets, by_mutations, by_expression, cohort.segments, genes)
-    drivers |= hit_columns(listed.gene, listed.is_suppressor, cohort, genome, mutations, sex, runner)
+    drivers |= hit_columns(listed.gene, listed.is_suppressor, cohort.segments, cutoffs, genome, mutations, sex, runner)
     drivers["known_role"] = np.array([evidence.known.roles.get(row, "") for row in listed.gene.tolist()], str)
     if "evidence_samples" in made:
         loci = [reweighed(locus, roles[locus.kind], genes) for locus in loci]

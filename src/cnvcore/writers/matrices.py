@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cnvcore.annotation.gene_values import FEWEST_ROWS, gene_blocks
+from cnvcore.annotation.gene_values import CELLS_AT_ONCE, gene_blocks
 from cnvcore.delimited.writing import write_matrix
-from cnvcore.events.carriers import locus_values
 from cnvcore.model import Cutoffs, Matrix, Regions, Segments, Table, call_levels, region_values
 from cnvcore.result import Result
 from cnvcore.runtime import Runner
@@ -23,9 +22,10 @@ def write_arm_matrix(result: Result, folder: Path) -> None:
     write_matrix(labels, result.cohort.segments.samples, result.arm_values, folder / "arm_log2.tsv")
 
 
-def write_locus_matrix(result: Result, folder: Path, calls: bool) -> None:
-    segments, loci = result.cohort.segments, result.findings.loci
-    blocks = (locus_values(segments, loci[first : first + FEWEST_ROWS]) for first in range(0, len(loci), FEWEST_ROWS))
+def write_locus_matrix(result: Result, values: Matrix, folder: Path, calls: bool) -> None:
+    """`values` are the loci's log2 ratios."""
+    step = max(1, CELLS_AT_ONCE // values.shape[1])
+    blocks = (values[first : first + step] for first in range(0, len(values), step))
     labels = Table({name: result.loci[name] for name in ("locus", "type", "cytoband")})
     _write_blocks(result, labels, blocks, folder / "locus", calls)
 
@@ -46,9 +46,8 @@ def _write_blocks(result: Result, labels: Table, blocks: Iterator[Matrix], stem:
 def write_gene_parquet(result: Result, folder: Path, statistic: str, runner: Runner) -> None:
     """Both gene tables in parts of 250 samples. A sample's column is a few long runs, which Parquet packs tightly."""
     segments, genes, cutoffs = result.cohort.segments, result.genome.genes, result.cutoffs
-    limits = np.array([cutoffs.low, cutoffs.loss, cutoffs.gain, cutoffs.high])
     parts = segments.blocks(SAMPLES_PER_PART)
-    blocks = [(block, Cutoffs(*limits[:, first : first + SAMPLES_PER_PART])) for first, block in parts]
+    blocks = [(block, cutoffs.of_samples(slice(first, first + SAMPLES_PER_PART))) for first, block in parts]
     regions = Regions(genes.chrom, genes.start, genes.end)
     encode = partial(_parquet_parts, regions, genes.symbol.tolist(), statistic)
     for number, files in enumerate(runner.map(encode, blocks, "Writing gene tables"), 1):

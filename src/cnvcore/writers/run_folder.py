@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from typing import Any
 from cnvcore import store
 from cnvcore.delimited.conventions import for_file
 from cnvcore.delimited.writing import write_table
+from cnvcore.events.carriers import locus_values
+from cnvcore.plots.painter import Paint, paint_here
 from cnvcore.prepare.alleles import has_alleles
 from cnvcore.result import Result
 from cnvcore.runtime import ALL_CORES, Runner
@@ -71,24 +74,28 @@ def added_to_run(run: Path, force: bool = False) -> Iterator[Path]:
             _write_record(record | {"files": sorted({*record["files"], *added})}, path)
 
 
-def write_result(result: Result, folder: Path, outputs: Outputs, runner: Runner = ALL_CORES) -> None:
+def write_result(
+    result: Result, folder: Path, outputs: Outputs, runner: Runner = ALL_CORES, paint: Paint = paint_here
+) -> None:
     """Write every file of a run into an empty folder."""
-    genes = gene_format(result, outputs)
+    genes, at_loci = gene_format(result, outputs), locus_values(result.cohort.segments, result.findings.loci, runner)
 
     def write_matrices(calls: bool) -> None:
         if genes == "tsv":
             matrices.write_gene_matrix(result, folder, calls, outputs.gene_value)
-        matrices.write_locus_matrix(result, folder, calls)
+        matrices.write_locus_matrix(result, at_loci, folder, calls)
 
-    # Drawing holds the GIL and the large tables do not, so the two go side by side.
-    jobs: list[Callable[[], None]] = [partial(_write_pictures, result, folder)] if outputs.plots else []
+    jobs: list[Callable[[], None]] = []
+    if outputs.plots:
+        jobs += [partial(paint, result, folder), partial(_write_report, result, folder)]
     jobs += [partial(write_matrices, calls) for calls in (False, True)]
     jobs += [partial(result.store, folder), partial(_write_tables, result, folder)]
     if genes == "tsv" and has_alleles(segments := result.cohort.segments):
         jobs.append(
             partial(write_allele_tables, segments, result.genome, result.sheet.sex if result.sheet else (), folder)
         )
-    runner.run_all(jobs, "Writing")
+    waiting = int(paint is not paint_here)  # a thread that only waits for the painter takes no core
+    replace(runner, threads=runner.workers + waiting).run_all(jobs, "Writing")
     if genes == "parquet":
         matrices.write_gene_parquet(result, folder, outputs.gene_value, runner)
     write_exports(result, folder, outputs.exports)
@@ -106,12 +113,10 @@ def _write_tables(result: Result, folder: Path) -> None:
     matrices.write_arm_matrix(result, folder)
 
 
-def _write_pictures(result: Result, folder: Path) -> None:
-    from cnvcore.plots import write_figures
+def _write_report(result: Result, folder: Path) -> None:
     from cnvcore.report import write_report
 
     write_report(result, folder / "report.html")
-    write_figures(result, folder)
 
 
 def earlier_files(folder: Path) -> list[Path]:

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from cnvcore.cli.commands.scan import print_summary
+from cnvcore.cli.commands.scan import print_summary, start_painter
 from cnvcore.cli.options import method_option, output_option, plots_option
 from cnvcore.cli.running import computing, force_option
 from cnvcore.runtime import Runner
@@ -21,6 +21,7 @@ COHORT, PLANTED = "demo.seg", "planted.tsv"
 @computing
 def command(output: Path, method: str, tumours: int, no_plots: bool, force: bool, runner: Runner, seed: int) -> None:
     """Simulate a cohort with known drivers, scan it, and say how many were recovered. Needs no download."""
+    paint = start_painter(not no_plots, runner)
     from cnvcore import pipeline
     from cnvcore.delimited.conventions import for_file
     from cnvcore.delimited.writing import write_table
@@ -36,7 +37,7 @@ def command(output: Path, method: str, tumours: int, no_plots: bool, force: bool
         result = pipeline.scan(segments, genome, method=method, seed=seed, runner=runner)
         planted = recovered(drivers, result.loci)
         # The cohort is no output of the scan: a forced scan of it into this folder must not remove it.
-        write_result(result, scratch, outputs, runner)
+        write_result(result, scratch, outputs, runner, paint)
         write_seg(segments, scratch / COHORT)
         write_table(for_file(planted), scratch / PLANTED)
     print_summary(result, output, outputs)

@@ -8,6 +8,7 @@ from cnvcore.cli.inputs import Inputs, input_options
 from cnvcore.cli.options import method_option, method_options, options_from, output_option, plots_option
 from cnvcore.cli.probe_work import resumable
 from cnvcore.cli.running import PATH, computing, force_option, print_notes
+from cnvcore.plots.painter import Paint, painter
 from cnvcore.runtime import InputError, Runner, options_of
 from cnvcore.settings import EXPORTS, Outputs, Settings, method_parameters
 
@@ -49,6 +50,7 @@ def command(inputs: Inputs, output: Path, method: str, force: bool, runner: Runn
 
     INPUT is segments or probes: files, folders or lists of files.
     """
+    paint = start_painter(not given["no_plots"], runner)
     from cnvcore import pipeline
     from cnvcore.readers.side_files import SideFiles
     from cnvcore.writers.run_folder import result_folder, write_result
@@ -64,8 +66,12 @@ def command(inputs: Inputs, output: Path, method: str, force: bool, runner: Runn
     with resumable(output) as checkpoint, result_folder(output, outputs, force, read) as scratch:
         result = pipeline.run(inputs.read(runner), inputs.genome, settings, runner, SideFiles(**side_files), checkpoint)
         result = _with_reading_options(result, inputs)
-        write_result(result, scratch, outputs, runner)
+        write_result(result, scratch, outputs, runner, paint)
     print_summary(result, output, outputs)
+
+
+def start_painter(plots: bool, runner: Runner) -> Paint:
+    return click.get_current_context().with_resource(painter(aside=plots and runner.workers > 1))
 
 
 def _with_reading_options(result: "Result", inputs: Inputs) -> "Result":

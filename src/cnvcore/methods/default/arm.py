@@ -41,7 +41,7 @@ class Peaks:
 
     def took(self, chosen: Bools) -> Bools:
         """For each event, whether one of the chosen peaks took it."""
-        return np.append(chosen, False)[self.owner]
+        return np.append(chosen, False).take(self.owner)
 
 
 def peel(task: tuple[ArmModel, Bools, int, int]) -> tuple[Peaks, Floats]:

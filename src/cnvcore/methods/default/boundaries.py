@@ -23,12 +23,14 @@ class Boundary:
     neighbourhood: Neighbourhood
 
 
-def search_window(arm: ArmModel, candidate: int, taken: Bools, stronger: Sequence[Boundary]) -> tuple[int, int] | None:
+def search_window(
+    arm: ArmModel, candidate: int, taken: Positions, stronger: Sequence[Boundary]
+) -> tuple[int, int] | None:
     """Where to seek the peak's target, stopping at stronger loci. None if the peak lies within one of them."""
-    slabs, parameters = arm.events.slabs, arm.parameters.target
+    events, parameters = arm.events, arm.parameters.target
     # On a panel the candidate may lie in a gap, far from the markers that its events rest on.
     ends = np.array([[arm.candidates.start_bp[candidate]], [arm.candidates.end_bp[candidate]]])
-    left, right = np.median(np.clip(ends, slabs.start[taken], slabs.end[taken]), axis=1).astype(int).tolist()
+    left, right = np.median(np.clip(ends, events.start_bp[taken], events.end_bp[taken]), axis=1).astype(int).tolist()
     if any(other.start <= right and other.end >= left for other in stronger):
         return None
     low = max(arm.span.start, left - parameters.reach, *(other.end for other in stronger if other.end < left))
@@ -38,22 +40,20 @@ def search_window(arm: ArmModel, candidate: int, taken: Bools, stronger: Sequenc
 
 def locate(arm: ArmModel, window: tuple[int, int], usable: Bools, genes: Genes, kind: Alteration) -> Boundary:
     """`usable` marks the events that no other locus explains."""
-    span, slabs, parameters, (low, high) = arm.span, arm.events.slabs, arm.parameters.target, window
+    span, events, parameters, (low, high) = arm.span, arm.events, arm.parameters.target, window
     rows = genes.overlapping(span.chrom, low, high)
     edges = np.append(np.arange(low, high, parameters.bin_size), high)
     start = np.concatenate([np.maximum(genes.start[rows], low), edges[:-1]])
     end = np.concatenate([np.minimum(genes.end[rows], high), edges[1:]])
     coding = np.append(genes.coding[rows], np.zeros(len(edges) - 1, bool))
 
-    near = np.flatnonzero(usable & arm.events.focal & (slabs.start < high) & (slabs.end > low))
+    near = np.flatnonzero(usable & events.focal & (events.start_bp < high) & (events.end_bp > low))
     event_start, event_end, target_start, target_end = (
-        (positions - low).astype(np.float32) for positions in (slabs.start[near], slabs.end[near], start, end)
+        (positions - low).astype(np.float32) for positions in (events.start_bp[near], events.end_bp[near], start, end)
     )
-    by_height = parameters.odds_scale * slabs.top[near] ** parameters.height_power
-    odds = (by_height * arm.events.odds[near]).astype(np.float32)
-    events = slabs.sample[near], event_start, event_end, odds
+    nearby = events.sample[near], event_start, event_end, events.target_odds[near]
     rule = kind.must_cover, parameters.near_miss, parameters.near_miss_length
-    likelihood = recurrence.target_likelihoods(*events, target_start, target_end, *rule)
+    likelihood = recurrence.target_likelihoods(*nearby, target_start, target_end, *rule)
 
     of_kind = parameters.covered if kind.must_cover else parameters.touched
     by_constraint = of_kind.constraint_slope * gene_properties(genes.take(rows)).constraint

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cnvcore.events.slabs import Slabs
 from cnvcore.genome import Genes
 from cnvcore.methods.default.parameters import Parameters
 from cnvcore.methods.default.spans import MeasuredArm
-from cnvcore.methods.default.weights import WeightedSlabs, event_count
+from cnvcore.methods.default.weights import event_count
 from cnvcore.model import Alteration, Floats, Positions, Regions
 from cnvcore.scoring.containment import containing_weight
 from cnvcore.stats.medians import median
@@ -32,7 +33,7 @@ class CandidateSites:
 def choose_candidates(
     genes: Genes,
     span: MeasuredArm,
-    events: WeightedSlabs,
+    broad: Slabs,
     kind: Alteration,
     samples: int,
     panel_share: float,
@@ -63,7 +64,7 @@ def choose_candidates(
         + parameters.rate_spread_panel**2 * panel_share
     )
     centres, reach = (start + end) // 2, parameters.density_reach
-    neg_log_prior = _broad_neg_log_prior(events, centres, samples, parameters)
+    neg_log_prior = _broad_neg_log_prior(broad, centres, samples, parameters)
     if len(rows):
         neg_log_prior[order >= len(gene_start)] += parameters.gene_log_odds
     genes_near = np.searchsorted(middles, centres + reach) - np.searchsorted(middles, centres - reach)
@@ -73,10 +74,8 @@ def choose_candidates(
     )
 
 
-def _broad_neg_log_prior(events: WeightedSlabs, positions: Positions, samples: int, parameters: Parameters) -> Floats:
+def _broad_neg_log_prior(broad: Slabs, positions: Positions, samples: int, parameters: Parameters) -> Floats:
     """Long events from an arm's end are not scored, but where they stop hints at which side holds a target."""
-    broad, slabs = events.anchored & ~events.focal, events.slabs
-    counts = event_count(slabs, parameters)[broad]
-    held = containing_weight(slabs.start[broad], slabs.end[broad], positions, positions + 1, counts)
+    held = containing_weight(broad.start, broad.end, positions, positions + 1, event_count(broad, parameters))
     shortfall = (1 - np.tanh((held - median(held)) / (parameters.broad_share * samples))) / 2
     return parameters.broad_log_odds * np.round(4 * shortfall) / 4  # few steps let candidates share thresholds

@@ -66,7 +66,8 @@ class Discovery:
 
 
 def default_replicates(events: int) -> int:
-    return int(np.clip(4e6 // max(events, 1), 12, 150))
+    """A large cohort needs few: its shuffles seldom make a peak, and fewer only make the count more cautious."""
+    return int(np.clip(4e6 // max(events, 1), 3, 150))
 
 
 def discover(
@@ -81,9 +82,7 @@ def discover(
     runner: Runner,
 ) -> Discovery:
     def scan(claimed: Sequence[Bools], replicates: int, label: str) -> Discovery:
-        # Together the claimed events still count as one, so that no null is empty.
-        remnant = 1 / max(1, sum(int(taken.sum()) for taken in claimed))
-        null_of = fit_nulls(coverage, spans, events, [np.where(taken, remnant, 1.0) for taken in claimed], parameters)
+        null_of = fit_nulls(coverage, spans, events, claimed, parameters, runner)
 
         def arm(index: int) -> ArmModel:
             return ArmModel(spans[index], events[index], candidates[index], null_of(index), parameters)

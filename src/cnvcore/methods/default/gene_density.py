@@ -13,16 +13,20 @@ from cnvcore.methods.default.candidates import CandidateSites
 from cnvcore.methods.default.parameters import Parameters
 from cnvcore.methods.default.weights import WeightedSlabs
 from cnvcore.model import Floats
+from cnvcore.runtime import Runner
 from cnvcore.scoring.containment import containing_weight
 
 STRIDE = 4
 """Every fourth candidate is enough to measure a rate."""
+ENOUGH_EVENTS = 500_000
+"""And so are this many of a large cohort's events, taken evenly."""
 
 
 def with_density_rates(
-    events: Sequence[WeightedSlabs], candidates: Sequence[CandidateSites], parameters: Parameters
+    events: Sequence[WeightedSlabs], candidates: Sequence[CandidateSites], parameters: Parameters, runner: Runner
 ) -> list[CandidateSites]:
-    scores = [_point_scores(*pair) for pair in zip(events, candidates, strict=True)]
+    some = slice(None, None, max(1, sum(len(arm.weight) for arm in events) // ENOUGH_EVENTS))
+    scores = list(runner.here.map(lambda pair: _point_scores(*pair, some), zip(events, candidates, strict=True)))
     cap = np.quantile(np.concatenate(scores), parameters.density_trim)
     scores = [np.minimum(arm, cap) for arm in scores]
     observed = np.concatenate(scores)
@@ -37,7 +41,7 @@ def with_density_rates(
     return [replace(arm, rate=arm.rate * rates[arm.density_class]) for arm in candidates]
 
 
-def _point_scores(events: WeightedSlabs, candidates: CandidateSites) -> Floats:
-    points, interior = ((candidates.start + candidates.end)[::STRIDE] / 2).astype(np.int64), ~events.anchored
-    start, end = (positions[interior].astype(np.int64) for positions in (events.start, events.end))
-    return containing_weight(start, end, points, points + 1, events.weight[interior])
+def _point_scores(events: WeightedSlabs, candidates: CandidateSites, some: slice) -> Floats:
+    points = ((candidates.start + candidates.end)[::STRIDE] / 2).astype(np.int64)
+    start, end = events.start[some].astype(np.int64), events.end[some].astype(np.int64)
+    return containing_weight(start, end, points, points + 1, events.weight[some] * ~events.anchored[some] * some.step)

@@ -2,14 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from cnvcore.events.slabs import INTERIOR, Slabs
 from cnvcore.genome import Genome
-from cnvcore.model import Cohort, Floats, Positions, Segments
+from cnvcore.model import Cohort, Floats, Indices, Positions, Segments, rows_within
 
 SURVEYED_SEGMENTS = 20_000
+
+
+class Reach(NamedTuple):
+    arm: Indices
+    start: Positions
+    end: Positions
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,16 +66,23 @@ class Coverage:
         return sum(span.length for span in self.spans)
 
 
-def measure_coverage(cohort: Cohort, genome: Genome, slabs: Iterable[Slabs]) -> Coverage:
+def interior_reach(slabs: Slabs) -> Reach:
+    """For each arm, how far its interior slabs extend."""
+    rows = np.flatnonzero(slabs.anchor == INTERIOR)
+    firsts = np.flatnonzero(np.diff(slabs.arm[rows], prepend=-1))
+    start, end = np.minimum.reduceat(slabs.start[rows], firsts), np.maximum.reduceat(slabs.end[rows], firsts)
+    return Reach(slabs.arm[rows[firsts]], start, end)
+
+
+def measure_coverage(cohort: Cohort, genome: Genome, reaches: Iterable[Reach]) -> Coverage:
     """An arm's span is that of the median sample, widened to hold every interior event."""
     arms, extents = genome.arms, _extents(cohort.segments, genome)
     low, high = arms.end.astype(np.int64), arms.start.astype(np.int64)
     for arm, (firsts, lasts) in extents.items():
         low[arm], high[arm] = firsts[len(firsts) // 2], lasts[len(lasts) // 2]
-    for cut in slabs:
-        interior = cut.anchor == INTERIOR
-        np.minimum.at(low, cut.arm[interior], cut.start[interior])
-        np.maximum.at(high, cut.arm[interior], cut.end[interior])
+    for reach in reaches:
+        np.minimum.at(low, reach.arm, reach.start)
+        np.maximum.at(high, reach.arm, reach.end)
     spans = []
     for arm in np.flatnonzero(low < high).tolist():
         chrom, whole = int(arms.chrom[arm]), int(arms.end[arm] - arms.start[arm])
@@ -82,7 +96,7 @@ def _extents(segments: Segments, genome: Genome) -> dict[int, tuple[Positions, P
     """For each measured arm, the first and the last measured bases of enough samples to show the platforms."""
     stride = min(-(-len(segments) // SURVEYED_SEGMENTS), max(len(segments.samples) // 20, 1))
     survey = segments.of_samples(np.arange(len(segments.samples)) % stride == 0)
-    first, last = survey.rows_within(genome.arms, genome.offsets())
+    first, last = rows_within(survey, genome.arms)
     extents = {}
     for arm in np.flatnonzero((first <= last).any(axis=0)).tolist():
         measured = first[:, arm] <= last[:, arm]

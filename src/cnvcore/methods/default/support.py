@@ -7,13 +7,13 @@ from cnvcore.genome import Genes
 from cnvcore.methods.default.arm import ArmModel
 from cnvcore.methods.default.boundaries import Boundary
 from cnvcore.methods.default.discovery import Calibration, Discovery
-from cnvcore.model import Alteration, Bools
+from cnvcore.model import Alteration, Positions
 from cnvcore.stats.medians import median
 
 ARMS_FOR_POWER = 5
 
 
-def fold(arm: ArmModel, candidate: int, taken: Bools) -> float:
+def fold(arm: ArmModel, candidate: int, taken: Positions) -> float:
     """The peak's score over the mean that passengers would give, with or without anchored events."""
     events, null = arm.events, arm.null
     start, end = arm.candidates.start[candidate], arm.candidates.end[candidate]
@@ -24,14 +24,19 @@ def fold(arm: ArmModel, candidate: int, taken: Bools) -> float:
 
 
 def stability(
-    arm: ArmModel, candidate: int, taken: Bools, calibration: Calibration, max_q: float, random: "np.random.Generator"
+    arm: ArmModel,
+    candidate: int,
+    taken: Positions,
+    calibration: Calibration,
+    max_q: float,
+    random: "np.random.Generator",
 ) -> float:
     """The share of resampled cohorts in which the candidate still passes, with the null and the cut-off held fixed."""
     events, parameters = arm.events, arm.parameters
-    samples, row = np.unique(events.sample[taken], return_inverse=True)
-    parts = np.bincount(2 * row + events.anchored[taken], events.weight[taken], 2 * len(samples)).reshape(-1, 2)
-    if len(samples) <= 40:  # a resample holds each sample a Poisson number of times
-        scores = (random.poisson(1.0, (parameters.resamples, len(samples), 1)) * parts).sum(axis=1)
+    row = np.cumsum(np.diff(events.sample[taken], prepend=-1) > 0) - 1
+    parts = np.bincount(2 * row + events.anchored[taken], events.weight[taken], 2 * row[-1] + 2).reshape(-1, 2)
+    if len(parts) <= 40:  # a resample holds each sample a Poisson number of times
+        scores = (random.poisson(1.0, (parameters.resamples, len(parts), 1)) * parts).sum(axis=1)
     else:  # and the sum over many carriers is normal
         scores = parts.sum(axis=0) + random.standard_normal((parameters.resamples, 2)) * np.sqrt((parts**2).sum(axis=0))
     interior, anchored = np.ascontiguousarray(scores.T)
@@ -57,7 +62,7 @@ def least_carriers(found: Discovery, kind: Alteration) -> float:
 
 def is_fragile(arm: ArmModel, boundary: Boundary, genes: Genes) -> bool:
     """Most of the score comes from short losses, strewn through a very long gene or far from any coding gene."""
-    events, slabs, length = arm.events, arm.events.slabs, boundary.peak_end - boundary.peak_start
+    events, length = arm.events, boundary.peak_end - boundary.peak_start
     parameters = arm.parameters
     at_peak, beside = (
         genes.overlapping(arm.span.chrom, boundary.peak_start - reach, boundary.peak_end + reach)
@@ -72,11 +77,13 @@ def is_fragile(arm: ArmModel, boundary: Boundary, genes: Genes) -> bool:
     ):
         return False
     margin = max(0, parameters.short_event - length) // 2
-    near = events.focal & (slabs.start < boundary.peak_end + margin) & (slabs.end > boundary.peak_start - margin)
-    short = near & (slabs.end - slabs.start < parameters.short_event)
+    near = (
+        events.focal & (events.start_bp < boundary.peak_end + margin) & (events.end_bp > boundary.peak_start - margin)
+    )
+    short = near & (events.end_bp - events.start_bp < parameters.short_event)
     weight = events.weight[short]
-    if len(np.unique(slabs.sample[short])) < 4 or weight.sum() < 0.6 * events.weight[near].sum():
+    if len(np.unique(events.sample[short])) < 4 or weight.sum() < 0.6 * events.weight[near].sum():
         return False
-    order = np.argsort(np.concatenate([slabs.start[short], slabs.end[short]]), kind="stable")
+    order = np.argsort(np.concatenate([events.start_bp[short], events.end_bp[short]]), kind="stable")
     deepest_pile = np.cumsum(np.concatenate([weight, -weight])[order]).max()
     return bool(in_long_gene or deepest_pile < 0.7 * weight.sum())
