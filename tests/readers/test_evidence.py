@@ -42,6 +42,15 @@ def test_a_maf_is_placed_by_position(saved, tmp_path):
     np.testing.assert_equal(found.fraction, [0.25, np.nan, 0.5])
 
 
+def test_a_maf_row_that_failed_a_filter_is_left_out_but_not_for_its_samples_label(tmp_path):
+    flags = ["PASS", "", "wga", "nonpreferredpair,wga", "oxog", "wga;common_variant", "panel_of_normals"]
+    rows = [f"S{number}\t17\t7577120\tMissense_Mutation\t{flag}\n" for number, flag in enumerate(flags)]
+    header = "Tumor_Sample_Barcode\tChromosome\tStart_Position\tVariant_Classification\tFILTER\n"
+    found = read_mutations(written(tmp_path / "a.maf", header + "".join(rows)), GENOME)
+    assert found.sample.tolist() == [0, 1, 2, 3] and len(found.samples) == 7
+    assert found.notes == ("Left out 3 mutations: germline, or rejected by their caller.",)
+
+
 def test_a_folder_of_annotated_vcfs(tmp_path):
     written(tmp_path / "P1.vep.vcf", vcf(VEP, "CSQ"))
     written(tmp_path / "other.vcf", vcf(f"##normal_sample=N2\n{SNPEFF}", "ANN", "N2\tP2"))

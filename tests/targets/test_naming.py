@@ -174,3 +174,19 @@ def test_sparse_evidence_and_a_genome_without_genes_give_tables(method):
 def test_matched_samples_without_mutations_are_refused():
     with pytest.raises(InputError, match="none of the scanned samples has a coding mutation"):
         named(mutations_of(["stranger", *SAMPLES], [(0, "TP53", 0, Effect.MISSENSE)], burden=0))
+
+
+def test_a_panels_genes_gain_nothing_from_having_been_read_in_more_tumours():
+    targets = np.flatnonzero(GENES.coding)[::150]
+    exomes = mutations_of(SAMPLES[:10], truncations("TP53", range(8)), burden=150)
+    panels = mutations_of(SAMPLES[10:], burden=20, genes=targets)
+    panels = replace(panels, sample=panels.sample + 10)
+    columns = ("sample", "gene", "position", "effect", "fraction")
+    mixed = replace(
+        exomes, samples=SAMPLES, **{name: np.append(getattr(exomes, name), getattr(panels, name)) for name in columns}
+    )
+    found = named(mixed)
+    assert found.facts["panel_samples"] == 50 and "50 tumours" in found.notes[-1]
+    table = found.tables["drivers"].to_pandas()
+    assert table.gene[(table.locus == 0) & (table.probability > 0.5)].tolist() == ["TP53"]
+    assert "panel_samples" not in named(mutations_of(SAMPLES, burden=5)).facts

@@ -22,12 +22,15 @@ _MAF_COLUMNS = {
     "Start_Position": ("startposition", "position", "start", "pos"),
     "Hugo_Symbol": ("hugosymbol", "gene", "symbol"),
     "Mutation_Status": ("mutationstatus",),
+    "FILTER": ("filter",),
     "NCBI_Build": ("ncbibuild",),
     "t_ref_count": ("trefcount",),
     "t_alt_count": ("taltcount",),
     "t_depth": ("tdepth",),
 }
 _REQUIRED = tuple(_MAF_COLUMNS)[:4]
+_NO_FAULT = {"", ".", "na", "pass", "wga", "wga_pair", "native_wga_mix", "gapfiller", "nonpreferredpair"}
+"""The last five are TCGA's labels for how a whole sample was prepared or paired, and say nothing against a call."""
 _FIRST_SAMPLE = 9
 """The place of a VCF's first sample column."""
 REJECTED = -3
@@ -92,6 +95,7 @@ def _read_maf(file: TextFile) -> MutationRows:
     effect[np.array([name.lower() in ("germline", "loh", "wildtype") for name in status.names])[status.codes]] = (
         REJECTED
     )
+    effect[np.array([_has_failed(flags) for flags in texts["FILTER"].names])[texts["FILTER"].codes]] = REJECTED
     normal, mutant, depth = (
         np.array([_count(text) for text in texts[name].names])[texts[name].codes]
         for name in ("t_ref_count", "t_alt_count", "t_depth")
@@ -99,6 +103,10 @@ def _read_maf(file: TextFile) -> MutationRows:
     fraction = mutant / np.maximum(np.where(np.isnan(normal), depth, normal + mutant), 1)
     places_on = texts["Chromosome"], texts["Hugo_Symbol"], position.astype(np.int64) - 1
     return MutationRows(sample, *places_on, effect, fraction, texts["NCBI_Build"].names)
+
+
+def _has_failed(flags: str) -> bool:
+    return not _NO_FAULT.issuperset(re.split("[,; ]", flags.lower()))
 
 
 def _count(text: str) -> float:
@@ -125,7 +133,7 @@ def _read_vcf(file: TextFile) -> MutationRows:
             raise InputError(field_count_cause(len(fields), max(len(columns), _FIRST_SAMPLE - 1)), path, number)
         if not fields[1].isdecimal() or len(fields[1]) > 12:
             raise InputError(f"{fields[1]!r} in column 'POS' is not a position", path, number)
-        effect, symbol = annotation.gravest(fields[7]) if fields[6] in ("PASS", ".", "") else (REJECTED, "")
+        effect, symbol = (REJECTED, "") if _has_failed(fields[6]) else annotation.gravest(fields[7])
         for sample, place in enumerate(tumours.values()):
             call = {} if place is None else dict(zip(fields[8].split(":"), fields[place].split(":"), strict=False))
             # Some callers give a lone tumour no genotype, or 0/0 for a mutation in few of its reads.

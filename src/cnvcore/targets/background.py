@@ -34,24 +34,25 @@ class Background:
     facts: dict[str, float | int]
 
 
-def fit_background(
-    mutations: Mutations, genes: Genes, coding_length: Floats, parameters: EvidenceParameters
-) -> Background:
-    """A gene's rate is its length times the local rate, times a gamma-distributed factor of its own."""
-    count = np.bincount(mutations.gene, minlength=len(genes))
-    length = np.where(genes.coding, np.nan_to_num(coding_length, nan=USUAL_CODING_LENGTH), 0)
-    if _is_panel(count, length):
+def coding_lengths(genes: Genes, known: Floats) -> Floats:
+    return np.where(genes.coding, np.nan_to_num(known, nan=USUAL_CODING_LENGTH), 0)
+
+
+def fit_background(mutations: Mutations, length: Floats, parameters: EvidenceParameters) -> Background:
+    """A gene's rate is its coding length times the local rate, times a gamma-distributed factor of its own."""
+    count = np.bincount(mutations.gene, minlength=len(length))
+    if is_panel(count, length):
         length = length * (count > 0)
     rows = np.flatnonzero(length)
     mean = _local_means(count[rows], _effective_lengths(count[rows], length[rows]), parameters.neighbours)
     shape = max(_SHAPES.tolist(), key=lambda shape: _log_marginal(count[rows], mean, shape, parameters.odd_genes))
-    expected, weight = np.ones((2, len(genes), len(_USUAL_NODES) + len(_ODD_NODES)))
+    expected, weight = np.ones((2, len(length), len(_USUAL_NODES) + len(_ODD_NODES)))
     expected[rows], weight[rows] = _rate_posterior(count[rows], mean, shape, parameters.odd_genes)
     facts = {"sequenced_genes": len(rows), "rate_variation": round(shape**-0.5, 3)}
     return Background(length, expected, weight / weight.sum(axis=1, keepdims=True), _sample_shares(mutations), facts)
 
 
-def _is_panel(count: Positions, length: Floats) -> bool:
+def is_panel(count: Positions, length: Floats) -> bool:
     """The busiest genes count only as much as five others, or a few strong drivers would pass for a panel."""
     limit = 5 * np.median(count[count > 0])
     hit_in_exome = -np.expm1(-length * np.minimum(count, limit).sum() / length.sum())

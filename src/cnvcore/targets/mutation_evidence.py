@@ -1,13 +1,14 @@
 """What a cohort's mutations say of each gene, for each role."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
 from cnvcore.genome import Genes
 from cnvcore.model import GAIN, LOSS, Alteration, Bools, Floats, Mutations
-from cnvcore.targets.background import fit_background
+from cnvcore.targets.background import coding_lengths, fit_background
+from cnvcore.targets.mixed_panels import on_panels
 from cnvcore.targets.parameters import EvidenceParameters
 from cnvcore.targets.selection import find_sites, fraction_factors, log_hotspots, log_selection
 from cnvcore.targets.states import States
@@ -35,9 +36,35 @@ def weigh_mutations(
     parameters: EvidenceParameters,
 ) -> tuple[dict[Alteration, MutationEvidence], dict[str, float | int]]:
     """The evidence for a suppressor under `LOSS` and for an oncogene under `GAIN`, and what was fitted."""
+    length = coding_lengths(genes, coding_length)
+    on_panel = on_panels(mutations.take(find_sites(mutations).first), length)
+    if not on_panel.any():
+        return _weigh(mutations, sequenced, states, genes, length, parameters)
+
+    # A panel's genes were read in more tumours than the others, so their counts must not be held against those.
+    in_panel = np.bincount(mutations.gene[on_panel[mutations.sample]], minlength=len(genes)) > 0
+    exomes, targets = mutations.take(~on_panel[mutations.sample]), mutations.take(in_panel[mutations.gene])
+    by_exomes, facts = _weigh(exomes, sequenced & ~on_panel, states, genes, length, parameters)
+    by_all, _ = _weigh(targets, sequenced, states, genes, length * in_panel, parameters)
+    evidence = {}
+    for kind, lines in by_exomes.items():
+        is_stronger = in_panel & (by_all[kind].total > lines.total)
+        excess, hotspot, alleles = np.where(is_stronger, astuple(by_all[kind]), astuple(lines))
+        evidence[kind] = MutationEvidence(excess - np.log(2) * in_panel, hotspot, alleles)  # for having two tries
+    return evidence, facts | {"panel_samples": int(on_panel.sum()), "panel_genes": int(in_panel.sum())}
+
+
+def _weigh(
+    mutations: Mutations,
+    sequenced: Bools,
+    states: Mapping[Alteration, States],
+    genes: Genes,
+    length: Floats,
+    parameters: EvidenceParameters,
+) -> tuple[dict[Alteration, MutationEvidence], dict[str, float | int]]:
     sites, tumours = find_sites(mutations), int(sequenced.sum())
     distinct = mutations.take(sites.first)
-    background = fit_background(distinct, genes, coding_length, parameters)
+    background = fit_background(distinct, length, parameters)
     evidence = {}
     for kind, role in ((LOSS, parameters.suppressor), (GAIN, parameters.oncogene)):
         state = states[kind].at(mutations.sample, genes.chrom[mutations.gene], mutations.position)

@@ -21,6 +21,9 @@ from cnvcore.targets.ranking import rank_genes
 from cnvcore.targets.states import States
 
 _USUAL = EvidenceParameters()
+MIXED = (
+    "The mutations of {panel_samples:,} tumours are taken for a panel's, and speak for its {panel_genes:,} genes alone."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +86,8 @@ def name_genes(
             mutations, sequenced, states, genes, properties.coding_length, parameters
         )
         facts |= fitted
+        if "panel_samples" in fitted:
+            notes.append(MIXED.format(**fitted))
         made["mutations"] = tables.mutation_table(mutations, states[LOSS], genome)
     if sequenced.any() or has_expression.any():
         made["evidence_samples"] = tables.sample_table(samples, mutations, sequenced, has_expression)
