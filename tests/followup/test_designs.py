@@ -93,8 +93,8 @@ def test_pairs_are_tested_within_patients(result):
 
 def test_a_pair_of_loci_that_a_batch_explains_is_not_found(result):
     """Only samples with both loci or with neither have a batch, and it says which."""
-    tied = sheet(batch=np.where(MYC == PTEN, np.where(MYC, "x", "y"), ""), same=np.where(MYC == PTEN, "s", ""))
-    same, batch = (cooccur(result, adjust=column, samples=tied).iloc[0] for column in ("same", "batch"))
+    tied = sheet(plate=np.where(MYC == PTEN, np.where(MYC, "x", "y"), ""), same=np.where(MYC == PTEN, "s", ""))
+    same, batch = (cooccur(result, adjust=column, samples=tied).iloc[0] for column in ("same", "plate"))
     assert same["n_measured"] == (MYC == PTEN).sum() and same["p_value"] < 1e-4 and batch["p_value"] > 0.5
 
 
@@ -197,7 +197,23 @@ def test_a_patient_named_only_in_a_later_sheet_counts_once(result):
     assert len(survival(result, "days", "died", samples=later).patients.time) == 60
     answer = compare(result, "site", samples=later)
     assert (row(answer, "MYC")["n_measured"], row(answer, "MYC")["n_measured_versus"]) == (31, 30)
-    assert "--adjust batch" in answer.notes[0] and "1 patient had samples on both sides" in answer.notes[1]
+    assert "1 patient had samples on both sides" in answer.notes[0]
+
+
+def test_the_sheets_batch_is_adjusted_for_unasked(result):
+    batch = np.where(MYC, "early", "late")
+    site = np.where((NUMBERS % 6 == 0) != MYC, "a", "b")  # mostly follows the batch, and so does MYC
+    assert row(compare(result, "site", samples=sheet(site=site)), "MYC")["q_value"] < 0.001
+    answer = compare(result, "site", samples=sheet(site=site, batch=np.where(NUMBERS == 7, "", batch)))
+    found = row(answer, "MYC")
+    assert answer.adjusted_for == ("burden", "batch") and found["n_measured"] + found["n_measured_versus"] == COUNT
+    assert found["unadjusted_q_value"] < 0.001 and not found["q_value"] < 0.05
+
+
+@pytest.mark.parametrize(("batch", "cause"), [(MYC * 1, "cannot be told from"), (NUMBERS // 2, "too many groups")])
+def test_a_batch_that_cannot_be_adjusted_for_stops_nothing(result, batch, cause):
+    answer = compare(result, "site", samples=sheet(site=np.where(MYC, "a", "b"), batch=batch))
+    assert answer.adjusted_for == ("burden",) and any(cause in note for note in answer.notes)
 
 
 def test_an_amplicon_that_marks_a_sarcoma_is_not_adjusted_for_itself(real_data):

@@ -49,7 +49,9 @@ class Covariates:
 
     columns: tuple[Column, ...]
     known: Bools
-    """The samples that have a value in all of them."""
+    """The samples that have a value in all that the user named."""
+    named: int | None = None
+    """How many of the first columns those are."""
 
     def matrix(self) -> Floats:
         """A row for each sample: each measure, and an indicator for every group but the first of each other column."""
@@ -102,6 +104,11 @@ class Clinical:
             named = np.array(self._texts[self._find("patient")], str)
             self.patient = np.where(named == "", self.patient, np.strings.add("patient ", named))
         self._categorical = {self._find(name) for name in as_names(categorical, "categorical")}
+        self._technical = {}  # what every test is adjusted for; samples with no batch are one more group
+        if self._has("batch"):
+            self._technical["batch"] = self.column("batch")
+        if "platform" in result.quality:
+            self._technical["platform"] = Column("platform", result.quality["platform"], None, False)
 
     def column(self, wanted: str, *, as_groups: bool = False) -> Column:
         """With `as_groups`, any numbers in it are only names."""
@@ -142,9 +149,16 @@ class Clinical:
                 self._require_few_groups(column, known)
             elif column.numbers is not None and not (column.numbers[known] % 1).any():
                 self.notes.append(f"{column.name} is taken as an amount; if it numbers groups, give --categorical")
-        if self._has("batch") and self._find("batch") not in (*columns, *(column.name for column in tested)):
-            self.notes.append("the sheet's batch is not adjusted for; give --adjust batch")
-        return Covariates(tuple(columns.values()), known)
+        named, taken = len(columns), {name.casefold() for name in (*columns, *(column.name for column in tested))}
+        for name, column in self._technical.items():
+            groups = len(np.unique(column.labels[known]))
+            if name in taken or groups < 2:
+                continue
+            if groups > _most_groups(known):
+                self.notes.append(f"not adjusted for {column.name}, which has too many groups")
+            else:
+                columns[column.name] = column
+        return Covariates(tuple(columns.values()), known, named)
 
     def one_for_each_patient(self, among: Bools) -> Bools:
         """These samples, less any whose patient is already among them. The one that the scan tested comes first."""
@@ -162,7 +176,7 @@ class Clinical:
 
     def _require_few_groups(self, column: Column, known: Bools) -> None:
         groups = np.unique(column.labels[known]).tolist()
-        if len(groups) > max(2, known.sum() / SAMPLES_PER_LEVEL):
+        if len(groups) > _most_groups(known):
             raise InputError(
                 f"{column.name} has {len(groups):,} groups among {known.sum():,} samples, too many to adjust for; "
                 "merge the small ones, or for samples of one patient give compare's --pair"
@@ -182,6 +196,10 @@ class Clinical:
                 return name
         cause = f"the sheet has {listed(list(self._texts), 40)}" if self._has_sheet else "the scan had no sample sheet"
         raise InputError(f"there is no column {wanted!r}: {cause}; give a sheet with --samples")
+
+
+def _most_groups(known: Bools) -> float:
+    return max(2, known.sum() / SAMPLES_PER_LEVEL)
 
 
 def as_names(given: object, argument: str) -> list[str]:

@@ -82,7 +82,7 @@ def compare(
         Two of its values, or one to hold against the rest. By default two groups meet each other, and each of more
         meets the rest.
     adjust
-        Columns to adjust for, such as the batch.
+        Columns to adjust for, besides the sheet's `batch` and a mixture of panels with other platforms.
     burden
         Whether to adjust for how much of each sample's genome is altered.
     pair
@@ -122,7 +122,13 @@ def compare(
             clinical.notes.append(f"the numbers in {by} are taken as groups; for a trend along them, give --trend")
     if pair is not None:
         contrasts = _in_pairs(contrasts, clinical.column(pair, as_groups=True), clinical.notes)
-    _require_separable(contrasts, column, covariates)
+    if len(unasked := covariates.columns[covariates.named :]) and not _is_separable(contrasts, covariates):
+        names = in_words([own.name for own in unasked])
+        clinical.notes.append(f"not adjusted for {names}, whose effect cannot be told from that of {column.name}")
+        covariates = Covariates(covariates.columns[: covariates.named], covariates.known)
+    if not _is_separable(contrasts, covariates):
+        names = in_words(covariates.names(burden=False))
+        raise InputError(f"{column.name} follows wholly from {names}, so no test can tell their effects apart")
     notes = (*clinical.notes, *_design_notes(result, clinical.patient, contrasts, burden))
     matrix, adjusted_for = covariates.matrix(), covariates.names(burden)
 
@@ -155,17 +161,16 @@ def _in_pairs(contrasts: list[Contrast], patient: Column, notes: list[str]) -> l
     return [paired]
 
 
-def _require_separable(contrasts: list[Contrast], column: Column, covariates: Covariates) -> None:
-    """Refuse a design in which the covariates give away every sample's group."""
+def _is_separable(contrasts: list[Contrast], covariates: Covariates) -> bool:
+    """False if the covariates give away every sample's group."""
     matrix = covariates.matrix()
     for contrast in contrasts:
         used = contrast.in_group | contrast.in_versus
         trait = (1.0 * contrast.in_group if contrast.amounts is None else contrast.amounts)[used]
         design, trait = standardised(matrix[used]), trait - trait.mean()
         if not design.shape[1] or (trait - design @ np.linalg.lstsq(design, trait)[0]).std() > 1e-6 * trait.std():
-            return
-    names = in_words(covariates.names(burden=False))
-    raise InputError(f"{column.name} follows wholly from {names}, so no test can tell their effects apart")
+            return True
+    return False
 
 
 def _design_notes(result: Result, patient: NDArray[np.str_], contrasts: list[Contrast], burden: bool) -> Iterator[str]:
