@@ -220,3 +220,13 @@ def test_results_do_not_depend_on_the_size_of_blocks(tmp_path, monkeypatch):
     tables = sorted((tmp_path / "whole").glob("*.tsv"))
     assert len(tables) > 8
     assert [path.name for path in tables if path.read_bytes() != (tmp_path / "blocks" / path.name).read_bytes()] == []
+
+
+@pytest.mark.parametrize(("given", "used"), [({}, 3), ({"min_markers": 5}, 5)])
+def test_segments_made_from_probes_need_three_markers_unless_the_user_says(given, used):
+    log2 = np.random.default_rng(0).normal(0, 0.05, (2, 400))
+    log2[0, 200:204] -= 2
+    probes = {"chrom": np.full(400, 8), "position": np.arange(1, 401) * 10_000, "log2": log2}
+    result = cnvcore.scan(probes, HG38, **given)
+    assert result.record["options"]["min_markers"] == used
+    assert result.record["fitted"]["short_segments_ignored"] == (used == 5)

@@ -53,7 +53,6 @@ from cnvcore.settings import MethodOptions, Settings, method_parameters
 from cnvcore.targets import name_genes
 
 _USUAL, _NO_SIDE_FILES = Settings(), SideFiles()
-LEAST_PROBES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +146,8 @@ def run(
     evidence, normals = side.read_evidence(genome), side.read_normals(genome, runner)
     data = readers.read(data, genome=genome, samples=side.samples, runner=runner)
     facts = {"side_files": side_files, "from_probes": isinstance(data, Probes)}
+    fewest = settings.fewest_markers(isinstance(data, Probes))
+    settings = replace(settings, parameters=replace(settings.parameters, min_markers=fewest))  # for the record
     if settings.mixture and isinstance(data, Segments):
         raise InputError("the mixture needs probe data, and this input is already segmented")
     seen = _SeenInReading(
@@ -184,13 +185,14 @@ def prepare(
     checkpoint: File | None = None,
 ) -> Cohort:
     """Every stage before the search. New samples for an earlier scan go through the same ones."""
-    sheet, least_markers = data.reading.sheet if data.reading else None, settings.parameters.min_markers
+    sheet, least_markers = (
+        data.reading.sheet if data.reading else None,
+        settings.fewest_markers(isinstance(data, Probes)),
+    )
     if isinstance(data, Probes):
         collector = MarkerCollector(data, genome, runner)
         data = _segmented(collector.probes, settings, probe_artefacts or {}, checkpoint, runner)
         markers = collector.markers() if markers is None else markers
-        if least_markers == type(settings.parameters)().min_markers:  # our segments are already judged by their noise
-            least_markers = min(least_markers, LEAST_PROBES)
     given: dict[str, Any] = {"sheet": sheet, "mask": mask, "markers": markers, "sex_levels": sex_levels}
     cohort = prepare_cohort(
         data, genome, centre=settings.centre, min_threshold=settings.min_threshold, runner=runner, **given

@@ -17,6 +17,7 @@ GENE_VALUES = ("extreme", "mean", "median", "min", "max")
 HIGHEST_CAP = 10.0
 """Stands in for GISTIC2's `-cap inf`."""
 USUAL_JOIN = 4
+LEAST_MARKERS, LEAST_PROBES = 5, 3
 
 
 class MethodOptions(TypedDict, total=False):
@@ -113,6 +114,12 @@ class Settings:
         options = options_of(self.parameters)
         shared = {name: options[name] for name in ("cap", "confidence", "broad_fraction") if name in options}
         return self.gistic or GisticSettings(**shared)
+
+    def fewest_markers(self, from_probes: bool) -> int:
+        """Segments that cnvcore makes are already judged by their noise, so by default they need fewer."""
+        if self.parameters.min_markers is not None:
+            return self.parameters.min_markers
+        return LEAST_PROBES if from_probes else LEAST_MARKERS
 
     def record(self) -> dict[str, Any]:
         own = options_of(self)

@@ -28,7 +28,9 @@ class Parameters:
     coding_first: ClassVar[bool] = False
 
     confidence: float = option(0.9, "Chance that a locus's boundary holds its target.", within=(0.01, 0.999))
-    min_markers: int = option(5, "Ignore short segments with fewer markers.", within=(0, 10**9))
+    min_markers: int | None = option(
+        None, "Ignore short segments with fewer markers; auto is 5, or 3 from probes.", within=(0, 10**9)
+    )
     cap: float = option(3.0, "Limit on the size of a log2 ratio.", within=(0.01, math.inf))
     broad_fraction: float = option(0.7, "Share of an arm from which an event is arm-level.", within=(0.01, 2))
     min_gain: float = option(0.1, "Smallest rise in log2 ratio that is an event.", within=(0, 10))
