@@ -8,7 +8,7 @@ a figure misses its goal. Goals are for all the cohorts together.
 
 import sys
 
-from benchmarks.measures.calibration import null, planted
+from benchmarks.measures.calibration import large_null, null, planted
 from benchmarks.measures.drivers import drivers
 from benchmarks.measures.enlarging import enlarge
 from benchmarks.measures.judging import common_parser, judge
@@ -16,6 +16,7 @@ from benchmarks.measures.judging import common_parser, judge
 MEASURES = {
     "drivers": lambda trial, _: drivers(trial),
     "null": lambda trial, given: null(trial, given.repeats, given.seed),
+    "large-null": lambda trial, given: large_null(trial, given.samples, given.repeats, given.seed),
     "planted": lambda trial, given: planted(trial, given.repeats, given.seed),
     "enlarge": lambda trial, given: enlarge(trial, given.samples, given.output, given.seed),
 }
@@ -25,7 +26,7 @@ CEILINGS = {"null.excess_in_se": 2, "genes": 5, "false": 0.1}
 
 def main():
     parser = common_parser(__doc__, MEASURES)
-    parser.add_argument("--samples", type=int, default=10_000, help="enlarge: how many tumours to write")
+    parser.add_argument("--samples", type=int, default=10_000, help="enlarge and large-null: how many tumours")
     parser.add_argument("--output", default="enlarged.seg", help="enlarge: the file to write")
     return judge(parser, MEASURES, FLOORS, CEILINGS)
 

@@ -19,7 +19,7 @@ SUMMARY = {"found": "mean", "held": "mean", "first": "mean", "genes": "median"}
 def planted_scans(trial, n_targets, repeats, seed):
     """For each repeat of each cohort: its name, the loci and the targets."""
     for (number, cohort), repeat in product(enumerate(trial.cohorts_with_peaks()), range(repeats)):
-        segments, targets = planted_cohort(cohort.path, n_targets, np.random.default_rng([seed, number, repeat]))
+        segments, targets = planted_cohort([cohort.path], n_targets, np.random.default_rng([seed, number, repeat]))
         yield cohort.name, trial.scan_segments(cohort, segments), targets
 
 
@@ -33,6 +33,21 @@ def null(trial, repeats, seed):
         print(f"{name}: {len(loci)} loci")
         searches += 2
         alarms += loci[loci.q_value <= MAX_Q].type.nunique()
+    return excess_of(alarms, searches)
+
+
+def large_null(trial, samples, repeats, seed):
+    """The same for cohorts of any size, drawn from all the real ones together. The figure is as for `null`."""
+    cohorts, alarms = trial.cohorts_with_peaks(), 0
+    for repeat in range(repeats):
+        segments, _ = planted_cohort([own.path for own in cohorts], 0, np.random.default_rng([seed, repeat]), samples)
+        loci = trial.scan_segments(cohorts[0], segments)
+        alarms += loci[loci.q_value <= MAX_Q].type.nunique()
+        print(f"{samples:,} tumours: {len(loci)} loci, {(loci.q_value <= MAX_Q).sum()} at q <= {MAX_Q}", flush=True)
+    return excess_of(alarms, 2 * repeats)
+
+
+def excess_of(alarms, searches):
     print(f"{alarms} of {searches} searches ({alarms / searches:.0%}) gave a locus at q <= {MAX_Q}")
     return {"null.excess_in_se": (alarms - searches * MAX_Q) / np.sqrt(searches * MAX_Q * (1 - MAX_Q))}
 

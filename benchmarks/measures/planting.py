@@ -50,14 +50,21 @@ def driver(circle, target, rng):
     return Change(*ends, SIGNS[target.type] * rng.uniform(*DRIVER_HEIGHTS))
 
 
-def planted_cohort(path, n_targets, rng):
-    """The new segments, and the targets with their numbers of `carriers`."""
-    real = autosomes(path).dropna().sort_values(["chrom", "loc.start"])
+def planted_cohort(paths, n_targets, rng, samples=None):
+    """The new segments, and the targets with their numbers of `carriers`.
+
+    Each real tumour is used once, or else so many `samples` are drawn from them with replacement.
+    """
+    real = pd.concat(map(autosomes, paths)).dropna().sort_values(["chrom", "loc.start"])
+    tumours = originals = [profile for _, profile in real.groupby("ID")]
+    if samples:
+        picks = rng.choice(len(originals), samples)
+        tumours = (originals[pick].assign(ID=f"S{number}") for number, pick in enumerate(picks))
     circle = Circle(real)
     targets = chosen_targets(circle, n_targets, rng)
     tendencies = rng.choice(ARM_TENDENCIES, size=len(circle.arms))
     profiles, carried = [], []
-    for _, profile in real.groupby("ID"):
+    for profile in tumours:
         carries = rng.random(n_targets) < targets.share.to_numpy()
         (altered_arms,) = np.nonzero(rng.random(len(tendencies)) < abs(tendencies))
         changes = [passenger(circle, arm, np.sign(tendencies[arm]), rng) for arm in altered_arms]

@@ -190,3 +190,8 @@ def test_a_panels_genes_gain_nothing_from_having_been_read_in_more_tumours():
     table = found.tables["drivers"].to_pandas()
     assert table.gene[(table.locus == 0) & (table.probability > 0.5)].tolist() == ["TP53"]
     assert "panel_samples" not in named(mutations_of(SAMPLES, burden=5)).facts
+
+
+def test_passengers_on_the_one_arm_that_all_sequenced_tumours_lose_are_not_named():
+    table = drivers(mutations_of(SAMPLES[:10], truncations("TP53", range(8)), burden=150))
+    assert table.index[(table.chrom == "17") & (table.probability > 0.5)].tolist() == ["TP53"]

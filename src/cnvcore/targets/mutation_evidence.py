@@ -76,7 +76,8 @@ def _weigh(
         )
         # Drivers lie where the cohort's copies change more often than elsewhere.
         by_place = (shares + 0.05) ** role.place_power
-        both += np.log(by_place / by_place[genes.coding].mean()) * (background.length > 0)
+        by_place = np.minimum(by_place / by_place[genes.coding].mean(), parameters.most_from_place)
+        both += np.log(by_place) * (background.length > 0)
         hotspots = log_hotspots(mutations, sites, by_fraction, background.length, parameters)
         hotspots = np.logaddexp(np.log1p(-role.hotspot_share), np.log(role.hotspot_share) + hotspots)
         evidence[kind] = MutationEvidence(excess, hotspots, both - excess)
