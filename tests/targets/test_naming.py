@@ -195,3 +195,8 @@ def test_a_panels_genes_gain_nothing_from_having_been_read_in_more_tumours():
 def test_passengers_on_the_one_arm_that_all_sequenced_tumours_lose_are_not_named():
     table = drivers(mutations_of(SAMPLES[:10], truncations("TP53", range(8)), burden=150))
     assert table.index[(table.chrom == "17") & (table.probability > 0.5)].tolist() == ["TP53"]
+
+
+def test_each_mutation_is_listed_with_its_tumours_loh_there():
+    table = named(mutations_of(SAMPLES, truncations("TP53", [0, 50]), burden=1)).tables["mutations"].to_pandas()
+    assert table[table.gene == "TP53"].set_index("sample").loh.to_dict() == {"T00": 1, "T50": 0}

@@ -17,7 +17,7 @@ FULL_SIGNAL = 0.25
 """Heights are cut off here, so that a few amplicons do not make a component."""
 LEAST_SAMPLES, LEAST_CHROMOSOMES, LEAST_EVENTS = 10, 4, 100
 POWER_STEPS = 8
-EVENTS_AT_ONCE = 4096
+CELLS_AT_ONCE = 1 << 18
 
 
 def wave_probabilities(
@@ -35,23 +35,28 @@ def wave_probabilities(
         """A row for each bin and a column for each sample."""
         steps = np.zeros((len(chrom) + 1) * samples, np.float32)
         np.add.at(steps, np.append(first, end) * samples + np.tile(sample, 2), np.append(values, -values).astype("f4"))
-        return np.cumsum(steps.reshape(-1, samples)[:-1], axis=0)
+        return _running_sums(steps.reshape(-1, samples)[:-1])
 
     # Sex would make a component of X, and each event weighs alike in the components, whatever its length.
     informative = (events.slabs.anchor == INTERIOR) & autosomal[events.chrom]
     edges = np.append(np.searchsorted(chrom, chromosomes), len(chrom))
     loadings = _loadings(matrix(signal * informative / np.sqrt(end - first)), edges, parameters)
-    batches = np.eye(batch.max() + 1)[batch][:, np.bincount(batch) >= 3]
+    batches = np.eye(batch.max() + 1, dtype=np.float32)[batch][:, np.bincount(batch) >= 3]
     if not loadings.size and batches.shape[1] < 2:
         return probability
 
-    running = np.cumsum(np.vstack([np.zeros((1, samples), np.float32), matrix(signal)]), axis=0)
+    running = _running_sums(np.vstack([np.zeros((1, samples), np.float32), matrix(signal)]))
+    per_bin = (events.sign / (end - first)).astype(np.float32)
     for own, of_others in zip(chromosomes, loadings, strict=True):
         on_it = np.flatnonzero(events.chrom == own)
-        for rows in np.array_split(on_it, -(-len(on_it) // EVENTS_AT_ONCE)):
-            carried = (running[end[rows]] - running[first[rows]]) * (events.sign / (end - first))[rows, None]
+        design = np.column_stack([np.ones(samples), of_others])
+        design, inverse = design.astype(np.float32), np.linalg.pinv(design).astype(np.float32)
+        for rows in np.array_split(on_it, -(-len(on_it) * samples // CELLS_AT_ONCE)):
+            carried = running[end[rows]]
+            carried -= running[first[rows]]
+            carried *= per_bin[rows, None]
             carried[np.arange(len(rows)), sample[rows]] = 0
-            wave, rest = _predicted(carried, of_others, sample[rows])
+            wave, rest = _predicted(carried, design, inverse, sample[rows])
             if batches.shape[1] > 1:
                 of_batch = _batch_excess(carried, batches, sample[rows])
                 wave, rest = (
@@ -60,6 +65,13 @@ def wave_probabilities(
                 )
             probability[rows] = wave / (wave + rest + parameters.wave_background)
     return probability
+
+
+def _running_sums(rows: Singles) -> Singles:
+    """Down the columns, in place. NumPy's `cumsum` would walk one column at a time."""
+    for above, row in pairwise(rows):
+        row += above
+    return rows
 
 
 def _bins(events: Excursions, most: int) -> tuple[Positions, Positions, Positions]:
@@ -90,22 +102,31 @@ def _loadings(signal: Singles, edges: Positions, parameters: ArtefactParameters)
     return others[:, :, predicted > parameters.least_wave_share * own.sum()] * size[:, None]
 
 
-def _predicted(carried: Floats, loadings: Floats, sample: Indices) -> tuple[Floats, Floats]:
-    """For each row of the samples' signals: what the loadings predict in `sample`, and the mean that they leave."""
-    design = np.column_stack([np.ones(len(loadings)), loadings])
-    inverse = np.linalg.pinv(design)
+def _predicted(carried: Singles, design: Singles, inverse: Singles, sample: Indices) -> tuple[Floats, Floats]:
+    """For each row of the samples' signals: what the loadings predict in `sample`, and the mean that they leave.
+
+    `design` has a column of ones and then the loadings, and `inverse` is its pseudo-inverse.
+    """
+    loadings = design[:, 1:]
+    if not loadings.size:
+        return np.zeros(len(carried)), np.maximum(carried.mean(axis=1), 0)
     slopes = carried @ inverse.T
-    variance = (carried - slopes @ design.T) ** 2 @ (inverse**2).T
-    slopes = (slopes * np.maximum(1 - variance / (slopes**2 + 1e-12), 0))[:, 1:]  # James and Stein's shrinkage
+    left = slopes @ design.T
+    left -= carried
+    variance = np.square(left, out=left) @ (inverse**2).T
+    slopes = (slopes * np.maximum(1 - variance / (slopes.astype(float) ** 2 + 1e-12), 0))[
+        :, 1:
+    ]  # James and Stein's shrinkage
     wave = np.maximum((slopes * loadings[sample]).sum(axis=1), 0)
     return wave, np.maximum(carried.mean(axis=1) - slopes @ loadings.mean(axis=0), 0)
 
 
-def _batch_excess(carried: Floats, batches: Floats, sample: Indices) -> Floats:
+def _batch_excess(carried: Singles, batches: Singles, sample: Indices) -> Floats:
     """For each row: the mean in `sample`'s batch over that in the others, if that is over three standard errors."""
     sizes, rows = batches.sum(axis=0), np.arange(len(sample))
     own, sums = batches[sample].argmax(axis=1), carried @ batches
     inside, outside = sizes[own], len(batches) - sizes[own]
-    excess = sums[rows, own] / inside - (carried.sum(axis=1) - sums[rows, own]) / outside
-    error = carried.std(axis=1) * np.sqrt(1 / inside + 1 / outside)
+    total, squares = carried.sum(axis=1), np.einsum("ij,ij->i", carried, carried)
+    excess = sums[rows, own] / inside - (total - sums[rows, own]) / outside
+    error = np.sqrt(np.maximum(squares - total**2 / len(batches), 0) / len(batches) * (1 / inside + 1 / outside))
     return np.where((excess > 3 * error) & batches[sample].any(axis=1), excess, 0)

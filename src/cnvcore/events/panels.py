@@ -23,8 +23,9 @@ def with_arm_ends(cohort: Cohort, genome: Genome) -> Segments:
     first, last = rows_within(segments, arms)
     sample, arm = np.nonzero((first <= last) & cohort.is_panel[:, None])
     first, last = first[sample, arm], last[sample, arm]
-    start, end = np.append(arms.start[arm], segments.end[last]), np.append(segments.start[first], arms.end[arm])
-    beside = np.append(first, last)[start < end]
+    pairs = (arms.start[arm], segments.end[last]), (segments.start[first], arms.end[arm]), (first, last)
+    start, end, beside = (np.column_stack(pair).ravel() for pair in pairs)
+    beside = beside[start < end]
     return segments.added(
         sample=segments.sample[beside],
         chrom=segments.chrom[beside],

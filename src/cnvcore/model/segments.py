@@ -85,9 +85,9 @@ class Segments:
     def added(self, **rows: NDArray[Any]) -> "Segments":
         """With more rows, in their places. A column that is not given is 0 in them, or 1 if it is `certainty`."""
         count = len(rows["start"])
-        rows = {name: np.zeros(count) for name in self.columns} | {"certainty": np.ones(count)} | rows
+        rows = {name: np.full(count, name == "certainty") for name in self.columns} | rows
         joined = self.with_columns(
-            **{name: np.append(old, rows[name]).astype(old.dtype) for name, old in self.columns.items()}
+            **{name: np.append(old, rows[name].astype(old.dtype)) for name, old in self.columns.items()}
         )
         return joined.take(np.lexsort((joined.start, joined.chrom, joined.sample)))
 

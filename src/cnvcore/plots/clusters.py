@@ -38,7 +38,7 @@ def _cluster(profiles: Floats) -> Tree:
     count = min(len(profiles), MOST_LEAVES)
     leaves = np.arange(count) * len(profiles) // count
     joins = hierarchy.linkage(profiles[leaves], "ward")
-    leaf = vq.vq(profiles, profiles[leaves])[0]
+    leaf = vq.vq(profiles.astype(np.float32), profiles[leaves].astype(np.float32))[0]
     leaf[leaves] = np.arange(count)
     rank = np.argsort(hierarchy.leaves_list(joins))
     sizes = np.bincount(rank[leaf], minlength=count)

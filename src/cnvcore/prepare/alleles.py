@@ -24,8 +24,10 @@ def allele_counts(segments: Segments) -> tuple[Floats, Floats]:
 
 
 def with_values(segments: Segments, values: Floats) -> Segments:
-    """The rows whose value is known, with it in place of their log2 ratio."""
-    return segments.with_columns(log2=values).take(~np.isnan(values))
+    """The rows whose value is known, with it in place of their log2 ratio. Of the further columns, `slight` stays."""
+    further = {name: column for name, column in segments.further.items() if name == "slight"}
+    profiles, is_known = replace(segments, log2=values, further=further), ~np.isnan(values)
+    return profiles if is_known.all() else profiles.take(np.flatnonzero(is_known))
 
 
 def copy_profiles(segments: Segments) -> Segments:
@@ -52,10 +54,10 @@ def is_x(genome: Genome) -> Bools:
 
 def has_two_x(segments: Segments, genome: Genome, sex: Sequence[str]) -> Bools:
     """For each sample, by its stated sex, or else by whether its X keeps some heterozygosity."""
-    count, minor = len(segments.samples), allele_counts(segments)[1]
-    on_x = is_x(genome)[segments.chrom] & ~np.isnan(minor)
-    bases = (segments.end - segments.start) * on_x
-    in_loh, measured = (np.bincount(segments.sample, weights, count) for weights in (bases * (minor == 0), bases))
+    on_x = segments.take(np.flatnonzero(is_x(genome)[segments.chrom]))
+    count, minor = len(segments.samples), allele_counts(on_x)[1]
+    bases = (on_x.end - on_x.start) * ~np.isnan(minor)
+    in_loh, measured = on_x.sums(bases * (minor == 0)), on_x.sums(bases)
     stated = np.array(list(sex) or [""] * count)
     return np.where(stated == "", in_loh < MOST_LOH_ON_TWO_X * measured, stated == "female")
 
@@ -65,6 +67,4 @@ def loh_cohort(cohort: Cohort, genome: Genome, sex: Sequence[str] = ()) -> Cohor
     profiles = loh_profiles(cohort.segments, genome, sex)
     count = len(profiles.samples)
     halfway, measured = np.full(count, LOH_LEVEL / 2), np.bincount(profiles.sample, minlength=count) > 0
-    further = {name: values for name, values in profiles.further.items() if name == "slight"}
-    profiles = replace(profiles, further=further)
     return replace(cohort, segments=profiles, gain_threshold=-halfway, loss_threshold=halfway).of_samples(measured)

@@ -133,7 +133,10 @@ def _somatic_breakpoints(genome: Genome, block: Segments, samples: slice) -> _St
         ends = np.maximum(at - SUSTAINED, bases[opens[after - 1]]), np.minimum(at + SUSTAINED, bases[opens[after]])
         left, right = ((np.interp(end, bases, area) - area[rows + 1]) / (end - at) for end in ends)
         height = np.clip((right - left) * np.sign(step[rows]), np.abs(step[rows]) / TALLER, np.abs(step[rows]))
-        rows = rows[height >= LEAST_STEP][np.argsort((4 * long.sample[rows] - height)[height >= LEAST_STEP])]
+        # Whole copies give many equal heights, and their order must not hang on rounding or on the other samples.
+        height = height.round(4)
+        order = np.argsort(4 * long.sample[rows] - np.minimum(height, 3.9), kind="stable")
+        rows = rows[order[height[order] >= LEAST_STEP]]
         rows = rows[np.arange(len(rows)) - np.searchsorted(long.sample[rows], long.sample[rows]) < CLEAREST]
     position = genome.offsets()[long.chrom[rows]] + long.end[rows]
     return _Steps(position, step[rows] > 0, long.sample[rows] + samples.start)

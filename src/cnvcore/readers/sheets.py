@@ -102,7 +102,8 @@ def _is_unstated(text: str) -> bool:
 
 
 def typed_trait(labels: list[str]) -> Trait:
-    numbers = [to_number(label) if label else math.nan for label in labels]
+    read = {label: to_number(label) if label else math.nan for label in set(labels)}
+    numbers = [read[label] for label in labels]
     return Trait(tuple(labels), np.array(numbers) if any(labels) and None not in numbers else None)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from cnvcore.genome import Genome
 from cnvcore.genome.properties import gene_properties
 from cnvcore.model import KINDS, LOSS, Cohort, Cutoffs, Evidence, Locus, Table
+from cnvcore.prepare.alleles import has_alleles
 from cnvcore.runtime import Runner
 from cnvcore.targets import tables
 from cnvcore.targets.expression_evidence import weigh_expression
@@ -88,7 +89,7 @@ def name_genes(
         facts |= fitted
         if "panel_samples" in fitted:
             notes.append(MIXED.format(**fitted))
-        made["mutations"] = tables.mutation_table(mutations, states[LOSS], genome)
+        made["mutations"] = tables.mutation_table(mutations, states[LOSS], has_alleles(cohort.segments), genome)
     if sequenced.any() or has_expression.any():
         made["evidence_samples"] = tables.sample_table(samples, mutations, sequenced, has_expression)
 

@@ -6,7 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from cnvcore.genome import Genes, Genome
-from cnvcore.model import LOSS, Alteration, Bools, Cohort, Floats, Indices, Positions, Segments
+from cnvcore.model import (
+    LOSS,
+    Alteration,
+    Bools,
+    Cohort,
+    Floats,
+    Indices,
+    Positions,
+    Regions,
+    Segments,
+    overlapping_rows,
+)
 from cnvcore.prepare.alleles import has_alleles, loh_profiles, with_values
 
 
@@ -28,13 +39,8 @@ class States:
 
     def at(self, sample: Indices, chrom: Indices, position: Positions) -> Floats:
         """NaN where the sample is not measured."""
-        segments, stride = self.segments, len(self.segments.chromosomes)
-        origin, wanted = (
-            _laid_out(segments.sample * np.int64(stride) + segments.chrom, 0),
-            _laid_out(sample * np.int64(stride) + chrom, position),
-        )
-        row = np.searchsorted(origin + segments.start, wanted, side="right") - 1
-        return np.where(wanted < np.append(origin + segments.end, 0)[row], np.append(segments.log2, 0)[row], np.nan)
+        first, stop = overlapping_rows(self.segments, sample, Regions(chrom, position, position + 1))
+        return np.where(first < stop, np.append(self.segments.log2, 0)[first], np.nan)
 
     def shares(self, genes: Genes, counted: Bools) -> Floats:
         """For each gene, the share of the counted and measured samples that are altered at its middle."""
@@ -48,5 +54,5 @@ class States:
         return covering(own & (segments.log2 > 0)) / np.maximum(covering(own), 1)
 
 
-def _laid_out(group: Indices | Positions, position: Positions | int) -> Positions:
-    return (group.astype(np.int64) << 34) + position
+def _laid_out(chrom: Indices, position: Positions) -> Positions:
+    return (chrom.astype(np.int64) << 34) + position

@@ -22,7 +22,6 @@ from cnvcore.model import (
     Table,
 )
 from cnvcore.model.spelling import spelled
-from cnvcore.prepare.alleles import has_alleles
 from cnvcore.targets.mutation_evidence import MutationEvidence
 from cnvcore.targets.posterior import RoleEvidence, Targeted, q_values
 from cnvcore.targets.states import States
@@ -86,8 +85,8 @@ def evidence_columns(
     return columns | {"expression_evidence": absent if by_expression is None else by_expression[rows] / np.log(10)}
 
 
-def mutation_table(mutations: Mutations, losses: States, genome: Genome) -> Table:
-    """A row for each mutation that changes a protein."""
+def mutation_table(mutations: Mutations, losses: States, with_alleles: bool, genome: Genome) -> Table:
+    """A row for each mutation that changes a protein. `with_alleles`, the losses are those of heterozygosity."""
     own, segments = mutations.take(mutations.effect != Effect.SILENT), losses.segments
     chrom = genome.genes.chrom[own.gene]
     mutated, gene = np.unique(own.gene, return_inverse=True)
@@ -98,7 +97,7 @@ def mutation_table(mutations: Mutations, losses: States, genome: Genome) -> Tabl
             "chrom": spelled(segments, chrom),
             "position": own.position,
             "effect": Coded(np.minimum(own.effect, Effect.NONSENSE).astype(np.int32), _EFFECT_NAMES),
-            "loh": losses.at(own.sample, chrom, own.position) if has_alleles(segments) else np.full(len(own), np.nan),
+            "loh": losses.at(own.sample, chrom, own.position) if with_alleles else np.full(len(own), np.nan),
         }
     )
 
