@@ -104,6 +104,16 @@ def test_short_losses_strewn_through_a_long_gene_are_flagged_fragile():
     assert locus.flag == "fragile" and locus.start < end and locus.end > start
 
 
+@pytest.mark.parametrize(("spread", "longest", "flag"), [(800_000, 200_000, "fragile"), (100_000, 480_000, "")])
+def test_short_losses_round_a_lone_gene_are_fragile_only_if_many_miss_it(spread, longest, flag):
+    middle = int(HG19.genes.start[HG19.gene_rows(["EPHA7"])[0]]) + 90_000
+    centres = np.linspace(middle - spread / 2, middle + spread / 2, 40)
+    reach = np.random.default_rng(0).uniform(10_000, longest, (2, 40))
+    losses = [(int(start), int(end), -0.9) for start, end in zip(centres - reach[0], centres + reach[1], strict=True)]
+    locus = loci_of(with_events("6", losses))[0]
+    assert (locus.chrom, locus.flag) == (5, flag)
+
+
 def test_one_sample_alone_makes_no_locus():
     loci = loci_of(with_events("5", [(20 * MB, 20 * MB + 300_000, 5.0)], samples=10))
     assert all(locus.chrom != 4 and len(locus.carriers) > 1 for locus in loci)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from cnvcore.annotation.loci import first_genes
 from cnvcore.model import Bools, Floats, Table
 from cnvcore.result import Result
+from cnvcore.runtime import in_words
 from cnvcore.stats.fdr import probability_columns
 
 SIGNIFICANT = 0.05
@@ -37,11 +38,6 @@ def effect_columns(ratio: str, effects: Floats, prefix: str = "") -> dict[str, N
             **probability_columns(log_p),
         }
     return {prefix + name: values for name, values in columns.items()}
-
-
-def in_words(names: Sequence[str]) -> str:
-    """`burden, age and stage`."""
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def findings_text(table: Table, tests: str, adjusted_for: Sequence[str], columns: Sequence[str]) -> str:

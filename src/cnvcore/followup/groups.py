@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from cnvcore.events.carriers import Level
 from cnvcore.followup.clinical import Clinical, Column, Covariates, as_names
-from cnvcore.followup.common import SIGNIFICANT, conclusions, effect_columns, findings_text, in_words
+from cnvcore.followup.common import SIGNIFICANT, conclusions, effect_columns, findings_text
 from cnvcore.followup.contrasts import LEAST_SAMPLES, Contrast, along_trend, between_groups, within_patients
 from cnvcore.followup.differences import FIGURES, differences
 from cnvcore.followup.features import Features
 from cnvcore.model import Floats, SheetSource, Table
 from cnvcore.result import Result, load_result
-from cnvcore.runtime import File, InputError, Runner, counted, listed
+from cnvcore.runtime import File, InputError, Runner, counted, in_words, listed
 from cnvcore.stats.logistic import standardised
 
 SHOWN = (

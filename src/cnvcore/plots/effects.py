@@ -8,12 +8,12 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from cnvcore.followup import Comparison, Survival
-from cnvcore.followup.common import SIGNIFICANT, in_words, strongest
+from cnvcore.followup.common import SIGNIFICANT, strongest
 from cnvcore.plots import colours
 from cnvcore.plots.arguments import require_count
 from cnvcore.plots.closeup import feature_label, scientific
 from cnvcore.plots.style import DASHED, PAGE, axes_or_new, legend_above, literal, say_empty
-from cnvcore.runtime import InputError
+from cnvcore.runtime import InputError, in_words
 
 ROWS = 20
 WIDEST = 300

@@ -7,7 +7,7 @@ import numpy as np
 
 from cnvcore.model import Floats, Indices, Positions, Source
 from cnvcore.readers.dialect import Dialect
-from cnvcore.runtime import InputError
+from cnvcore.runtime import InputError, listed
 
 COUNTS = {
     "rows": "",
@@ -35,8 +35,7 @@ Contig = tuple[str, int, int]
 
 
 def some(names: Collection[str], most: int = _NAMES_SHOWN) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(repr(name)[1:-1] for name in sorted(names)[:most]) + more
+    return listed(sorted(names), most)
 
 
 def every(names: Collection[str]) -> str:

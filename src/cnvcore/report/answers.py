@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from cnvcore.followup import Comparison, Survival
-from cnvcore.followup.common import SIGNIFICANT, in_words, strongest
+from cnvcore.followup.common import SIGNIFICANT, strongest
 from cnvcore.followup.outcomes import LEAST_CARRIERS
 from cnvcore.model import Table
 from cnvcore.plots.closeup import feature_label, locus_label, scientific
 from cnvcore.report.sections import Section
 from cnvcore.result import Result
+from cnvcore.runtime import in_words
 
 ROWS = 25
 Cell = Callable[[dict[str, Any]], str]

@@ -9,7 +9,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(names: Sequence[str], most: int) -> str:
-    return ", ".join([*names[:most], "..."] if len(names) > most else names)
+    """`a, b and 3 more`. A control character in a name is written as an escape."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(repr(str(name))[1:-1] for name in names[:most]) + more
 
 
 def in_words(names: Sequence[str]) -> str:

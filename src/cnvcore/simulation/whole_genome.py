@@ -51,12 +51,12 @@ def simulate_cohort(genome: Genome, tumours: int = 200, drivers: int = 12, *, se
     return segments, Table(planted)
 
 
-def recovered(drivers: Table, loci: Table) -> Table:
-    """The drivers, each with the first locus of its kind that overlaps it and its rank there; 0 where there is none."""
+def recovered(drivers: Table, loci: Table, reach: int = 0) -> Table:
+    """The drivers, each with the first locus of its kind within `reach` and its rank there; 0 where there is none."""
     found = np.zeros((2, len(drivers)), np.int64)
     for row, driver in enumerate(drivers.rows()):
         same = (loci["type"] == driver["type"]) & (loci["chrom"] == driver["chrom"])
-        overlaps = same & (loci["start"] < driver["end"]) & (loci["end"] > driver["start"])
+        overlaps = same & (loci["start"] < driver["end"] + reach) & (loci["end"] > driver["start"] - reach)
         if overlaps.any():
             at = overlaps.argmax()
             named = loci["genes"][at].split(",")

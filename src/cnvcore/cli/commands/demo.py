@@ -10,6 +10,7 @@ from cnvcore.runtime.staging import refuse_existing
 from cnvcore.settings import Outputs
 
 COHORT, PLANTED = "demo.seg", "planted.tsv"
+BESIDE = 1_000_000
 
 
 @click.command("demo")
@@ -44,8 +45,11 @@ def command(output: Path, method: str, tumours: int, no_plots: bool, force: bool
     found, first = int((planted["locus"] > 0).sum()), int((planted["gene_rank"] == 1).sum())
     click.echo(f"Cohort (hg38): {output / COHORT}\nPlanted drivers: {output / PLANTED}\n")
     click.echo(f"Recovered {found} of {len(planted)} planted drivers, and ranked {first} first in their locus.")
-    if others := len(result.loci) - found:
-        best = min(set(result.loci["locus"].tolist()) - set(planted["locus"].tolist())) - 1
+    beside = set(recovered(drivers, result.loci, BESIDE)["locus"].tolist()) - set(planted["locus"].tolist()) - {0}
+    if beside:
         click.echo(
-            f"The {others} other loci hold no driver; the best of them has q = {result.loci['q_value'][best]:.2g}."
+            f"For {len(beside)} more, a locus lies within 1 Mb: one boundary in ten is expected to miss its target."
         )
+    if others := set(result.loci["locus"].tolist()) - set(planted["locus"].tolist()) - beside:
+        best = result.loci["q_value"][min(others) - 1]
+        click.echo(f"Loci with no driver: {len(others)}, the best at q = {best:.2g}.")

@@ -7,10 +7,11 @@ from cnvcore.genome import Genes
 from cnvcore.methods.default.arm import ArmModel
 from cnvcore.methods.default.boundaries import Boundary
 from cnvcore.methods.default.discovery import Calibration, Discovery
-from cnvcore.model import Alteration, Positions
+from cnvcore.model import Alteration, Indices, Positions
 from cnvcore.stats.medians import median
 
 ARMS_FOR_POWER = 5
+FEW_GENES = 2
 
 
 def fold(arm: ArmModel, candidate: int, taken: Positions) -> float:
@@ -61,29 +62,32 @@ def least_carriers(found: Discovery, kind: Alteration) -> float:
 
 
 def is_fragile(arm: ArmModel, boundary: Boundary, genes: Genes) -> bool:
-    """Most of the score comes from short losses, strewn through a very long gene or far from any coding gene."""
-    events, length = arm.events, boundary.peak_end - boundary.peak_start
-    parameters = arm.parameters
-    at_peak, beside = (
-        genes.overlapping(arm.span.chrom, boundary.peak_start - reach, boundary.peak_end + reach)
-        for reach in (0, parameters.fragile_margin)
-    )
-    in_long_gene = (
-        genes.coding[at_peak] & (genes.end[at_peak] - genes.start[at_peak] >= parameters.fragile_gene)
-    ).any()
-    if (
-        not in_long_gene
-        and (genes.coding[beside] & (genes.end[beside] - genes.start[beside] < parameters.fragile_gene)).any()
-    ):
+    """Most of the score comes from short losses that have no one gene in common, or only a very long one."""
+    events, parameters = arm.events, arm.parameters
+
+    def coding_lengths(reach: int) -> tuple[Indices, Positions]:
+        rows = genes.overlapping(arm.span.chrom, boundary.peak_start - reach, boundary.peak_end + reach)
+        rows = rows[genes.coding[rows]]
+        return rows, genes.end[rows] - genes.start[rows]
+
+    margin = max(0, parameters.short_event - (boundary.peak_end - boundary.peak_start)) // 2
+    in_long_gene = (coding_lengths(0)[1] >= parameters.fragile_gene).any()
+    beside_usual_gene = (coding_lengths(parameters.fragile_margin)[1] < parameters.fragile_gene).any()
+    nearby = coding_lengths(margin)[0]
+    if not in_long_gene and beside_usual_gene and len(nearby) > FEW_GENES:
         return False
-    margin = max(0, parameters.short_event - length) // 2
-    near = (
-        events.focal & (events.start_bp < boundary.peak_end + margin) & (events.end_bp > boundary.peak_start - margin)
-    )
-    short = near & (events.end_bp - events.start_bp < parameters.short_event)
-    weight = events.weight[short]
-    if len(np.unique(events.sample[short])) < 4 or weight.sum() < 0.6 * events.weight[near].sum():
+    is_near = (events.start_bp < boundary.peak_end + margin) & (events.end_bp > boundary.peak_start - margin)
+    near = np.flatnonzero(events.focal & is_near)
+    short = near[events.end_bp[near] - events.start_bp[near] < parameters.short_event]
+    start, end, weight = events.start_bp[short], events.end_bp[short], events.weight[short]
+    tumours, share = len(set(events.sample[short].tolist())), weight.sum() / max(events.weight[near].sum(), 1e-9)
+    if tumours < 4 or share < 0.6:
         return False
-    order = np.argsort(np.concatenate([events.start_bp[short], events.end_bp[short]]), kind="stable")
+    if in_long_gene:
+        return True
+    if beside_usual_gene:  # a suppressor would be touched by nearly all of them
+        touching = ((start < genes.end[nearby, None]) & (end > genes.start[nearby, None])) @ weight
+        return bool(tumours >= 10 and share >= 0.8 and touching.max(initial=0) < 2 / 3 * weight.sum())
+    order = np.argsort(np.concatenate([start, end]), kind="stable")
     deepest_pile = np.cumsum(np.concatenate([weight, -weight])[order]).max()
-    return bool(in_long_gene or deepest_pile < 0.7 * weight.sum())
+    return bool(deepest_pile < 0.7 * weight.sum())

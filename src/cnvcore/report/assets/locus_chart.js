@@ -43,16 +43,16 @@ function genePanel(locus, genes, top) {
 
 function locusChart(data, locus) {
   const view = locus.view, x = linear(view.start, view.end, LEFT, RIGHT), colour = ramp(data.colours, 1.5);
-  const top = view.alleles ? 262 : 190, bottom = top + clamp(view.samples.length * 12, 60, 320), [genes, floor] = genePanel(locus, view.genes, bottom + 10);
-  const key = (at, name, stroke, dashes) => [rule(at, at + 20, 10, 10, { stroke, "stroke-width": 2, "stroke-dasharray": dashes }), label(at + 26, 10, name, "start")];
+  const top = view.alleles ? 282 : 190, bottom = top + clamp(view.samples.length * 12, 60, 320), [genes, floor] = genePanel(locus, view.genes, bottom + 10);
+  const key = (at, name, stroke, dashes, y = 10) => [rule(at, at + 20, y, y, { stroke, "stroke-width": 2, "stroke-dasharray": dashes }), label(at + 26, y, name, "start")];
   const ends = [[decoded(view.left_sum), "var(--left-end)"], [decoded(view.right_sum), "var(--right-end)", "4 2"]];
   return chart(floor + 44, "Locus view",
     box(x(locus.start), x(locus.end), 26, floor, { fill: "var(--boundary)" }),
     box(LEFT, LEFT + 20, 4, 16, { fill: "var(--boundary)", stroke: "var(--ink)", ...DASHED }), label(LEFT + 26, 10, "Reported locus", "start"),
     key(LEFT + 150, "Support for the left end", ...ends[0].slice(1)), key(LEFT + 345, "Support for the right end", ...ends[1].slice(1)), colourKey(colour, 1.5, 10),
     curvePanel([[decoded(view.score), `var(--${locus.type})`]], 26, 106, "Evidence"), curvePanel(ends, 118, 178, "Target ends"),
-    view.alleles && [curvePanel(["major", "minor"].map((name, row) => [decoded(view.alleles[row]), `var(--${name})`]), 190, 250, "Copies"),
-      key(LEFT + 550, "Mean major allele", "var(--major)"), key(LEFT + 700, "Mean minor allele", "var(--minor)")],
+    view.alleles && [curvePanel(["major", "minor"].map((name, row) => [decoded(view.alleles[row]), `var(--${name})`]), 210, 270, "Copies"),
+      key(LEFT, "Mean major allele", "var(--major)", null, 198), key(LEFT + 150, "Mean minor allele", "var(--minor)", null, 198)],
     eventPanel(data, view, colour, top, bottom), [locus.start, locus.end].map((edge) => rule(x(edge), x(edge), 26, bottom, DASHED)), genes,
     xAxis(x, roundTicks(view.start, view.end, 9), floor, `${locus.chrom.replace(/^(chr)?/, "Chromosome ")} (Mb)`, (tick) => String(+(tick / 1e6).toFixed(6))));
 }
