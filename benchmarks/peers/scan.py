@@ -18,6 +18,10 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+PAUSE = 15
+MOST_FOR_PANDAS = 4e9
+"""Bytes. pandas takes over three times a file's size in memory."""
+
 
 class Cost(NamedTuple):
     wall: float
@@ -51,6 +55,12 @@ def least(repeats, function, *arguments):
     return Cost(*map(min, zip(*(function(*arguments) for _ in range(repeats)), strict=True)))
 
 
+def rested(function, *arguments):
+    """A virtual machine hands idle memory back, and is slow to fetch it again. So every run starts after a pause."""
+    time.sleep(PAUSE)
+    return function(*arguments)
+
+
 def show(name, ours, peer=None):
     ratios = f"   {ours.wall / peer.wall:5.2f} x pandas ({ours.cpu / peer.cpu:.2f} x in CPU)" if peer else ""
     print(f"{name:42}{ours.wall:7.2f} s {ours.cpu:7.2f} s CPU {ours.megabytes:6.0f} MB{ratios}", flush=True)
@@ -66,11 +76,13 @@ def lung(_):
 def scale(paths):
     costs = []
     for path in paths:
-        show(f"pandas {path.name}", peer := pandas_read(path))
-        costs.append(scan(path, "--keep-related"))  # `enlarge` repeats profiles, and the repeats would be left out
+        peer = None
+        if path.stat().st_size < MOST_FOR_PANDAS:
+            show(f"pandas {path.name}", peer := rested(pandas_read, path))
+            show("the same again at once", pandas_read(path))
+        costs.append(rested(scan, path, "--keep-related"))  # `enlarge` repeats profiles, which would be left out
         show(f"scan {path.name}", costs[-1], peer)
     print(f"time grows {costs[-1].wall / costs[0].wall:.1f}-fold ({costs[-1].cpu / costs[0].cpu:.1f}-fold in CPU)")
-    show(f"scan {paths[-1].name} --gene-tables parquet", scan(paths[-1], "--keep-related", "--gene-tables", "parquet"))
 
 
 class Weighing(Executor):

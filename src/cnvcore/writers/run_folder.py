@@ -88,8 +88,8 @@ def write_result(
     jobs: list[Callable[[], None]] = []
     if outputs.plots:
         jobs += [partial(paint, result, folder), partial(_write_report, result, folder)]
-    jobs += [partial(write_matrices, calls) for calls in (False, True)]
-    jobs += [partial(result.store, folder), partial(_write_tables, result, folder)]
+    jobs += [partial(result.store, folder), *(partial(write_matrices, calls) for calls in (False, True))]
+    jobs.append(partial(_write_tables, result, folder))
     if genes == "tsv" and has_alleles(segments := result.cohort.segments):
         jobs.append(
             partial(write_allele_tables, segments, result.genome, result.sheet.sex if result.sheet else (), folder)
