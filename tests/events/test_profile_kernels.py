@@ -10,7 +10,7 @@ from reference import profiles as twin
 from cnvcore._core import profiles
 from cnvcore.events import empirical_null
 from cnvcore.model import Cutoffs, call_levels
-from cnvcore.model.values import STATISTICS, coordinates, overlapping_rows, profile_arrays, region_values
+from cnvcore.model.values import STATISTICS, coordinates, overlapping_rows, profile_arrays, region_values, with_rows
 from cnvcore.prepare.slight import is_slight
 
 pytestmark = pytest.mark.kernel
@@ -46,6 +46,15 @@ def test_overlapping_rows_are_those_that_share_a_base(rng):
             (segments.sample == sample) & (segments.chrom == chrom) & (segments.start < end) & (segments.end > start)
         )
         assert list(range(first, stop)) == np.flatnonzero(inside).tolist()
+
+
+@given(generators)
+def test_rows_that_are_taken_out_go_back_to_their_places(rng):
+    segments = twin.random_segments(rng)
+    is_out = rng.random(len(segments)) < 0.4
+    np.testing.assert_equal(
+        with_rows(segments.take(~is_out), **segments.take(is_out).columns).columns, segments.columns
+    )
 
 
 def test_a_few_markers_make_a_deep_loss_only_over_a_long_stretch():

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cnvcore.genome import Genome
-from cnvcore.model import Cohort, Floats, Segments, rows_within
+from cnvcore.model import Cohort, Floats, Segments, rows_within, with_rows
 
 BROAD = 20_000_000
 LEAST_BROAD_CHANGE, USUAL_SHARE = 0.3, 0.9
@@ -26,7 +26,8 @@ def with_arm_ends(cohort: Cohort, genome: Genome) -> Segments:
     pairs = (arms.start[arm], segments.end[last]), (segments.start[first], arms.end[arm]), (first, last)
     start, end, beside = (np.column_stack(pair).ravel() for pair in pairs)
     beside = beside[start < end]
-    return segments.added(
+    return with_rows(
+        segments,
         sample=segments.sample[beside],
         chrom=segments.chrom[beside],
         start=start[start < end],

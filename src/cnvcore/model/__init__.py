@@ -12,4 +12,12 @@ from cnvcore.model.samples import SampleTable, Trait
 from cnvcore.model.segments import Segments
 from cnvcore.model.sources import DataSource, SheetSource
 from cnvcore.model.table import Coded, Table
-from cnvcore.model.values import call_levels, coordinates, overlapping_rows, profile_arrays, region_values, rows_within
+from cnvcore.model.values import (
+    call_levels,
+    coordinates,
+    overlapping_rows,
+    profile_arrays,
+    region_values,
+    rows_within,
+    with_rows,
+)

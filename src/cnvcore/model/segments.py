@@ -82,15 +82,6 @@ class Segments:
         """For each row but the first, whether it is on the same chromosome of the same sample as the row before."""
         return (np.diff(self.sample) == 0) & (np.diff(self.chrom) == 0)
 
-    def added(self, **rows: NDArray[Any]) -> "Segments":
-        """With more rows, in their places. A column that is not given is 0 in them, or 1 if it is `certainty`."""
-        count = len(rows["start"])
-        rows = {name: np.full(count, name == "certainty") for name in self.columns} | rows
-        joined = self.with_columns(
-            **{name: np.append(old, rows[name].astype(old.dtype)) for name, old in self.columns.items()}
-        )
-        return joined.take(np.lexsort((joined.start, joined.chrom, joined.sample)))
-
     def rows_of(self, kept: Bools) -> Positions:
         """The rows of these samples."""
         offsets = self.offsets()

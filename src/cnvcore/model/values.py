@@ -1,6 +1,9 @@
 """Reads each sample's profile at given regions."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from cnvcore._core import profiles
 from cnvcore.model.arrays import Bools, Floats, Indices, Matrix, Positions
@@ -50,6 +53,24 @@ def rows_within(segments: Segments, regions: Regions) -> tuple[Positions, Positi
     pairs = Regions(regions.chrom, regions.start, regions.end).take(region.ravel())
     first, stop = overlapping_rows(segments, sample.ravel(), pairs)
     return first.reshape(sample.shape), stop.reshape(sample.shape) - 1
+
+
+def with_rows(segments: Segments, **rows: NDArray[Any]) -> Segments:
+    """With more rows, which must be in order and lie in gaps.
+
+    A column that is not given is 0 in them, or 1 if it is `certainty`.
+    """
+    places, _ = overlapping_rows(segments, rows["sample"], Regions(rows["chrom"], rows["start"], rows["end"]))
+    new_rows, is_old = places + np.arange(len(places)), np.ones(len(segments) + len(places), bool)
+    is_old[new_rows] = False
+    old_rows = np.flatnonzero(is_old)
+
+    def joined(name: str, old: NDArray[Any]) -> NDArray[Any]:
+        column = np.empty(len(is_old), old.dtype)
+        column[old_rows], column[new_rows] = old, rows.get(name, name == "certainty")
+        return column
+
+    return segments.with_columns(**{name: joined(name, old) for name, old in segments.columns.items()})
 
 
 def call_levels(values: Matrix, cutoffs: Cutoffs) -> Matrix:

@@ -4,7 +4,7 @@ import numpy as np
 
 from cnvcore._core import profiles
 from cnvcore.genome import Genome
-from cnvcore.model import Bools, Regions, Segments, coordinates
+from cnvcore.model import Bools, Regions, Segments, coordinates, with_rows
 from cnvcore.runtime import InputError
 
 CUT_SHARE = 0.05
@@ -28,7 +28,7 @@ def fill_gaps(segments: Segments, genome: Genome, events_only: Bools) -> Segment
     gap = start < end
     sample, chrom = np.divmod(owner[gap], count)
     unknown = {name: np.full(len(chrom), np.nan) for name in ("major", "minor")}
-    return segments.added(sample=sample, chrom=chrom, start=start[gap], end=end[gap], **unknown)
+    return with_rows(segments, sample=sample, chrom=chrom, start=start[gap], end=end[gap], **unknown)
 
 
 def mask_segments(segments: Segments, mask: Regions) -> tuple[Segments, int]:
