@@ -9,7 +9,7 @@ import pytest
 import cnvcore
 
 LAYERS = """
-    version runtime _core embedding model delimited genome readers calling stats prepare events artefacts scoring
+    version _core runtime embedding model delimited genome readers calling stats prepare events artefacts scoring
     significance methods targets settings annotation store result pipeline followup plots report gistic writers
     genetics simulation cli
 """.split()  # noqa: SIM905

@@ -215,7 +215,7 @@ def test_results_do_not_depend_on_the_size_of_blocks(tmp_path, monkeypatch):
     segments = simulate_cohort(genome, 60)[0]
     cnvcore.scan(segments, genome).write(tmp_path / "whole", plots=False, gene_tables="none")
     monkeypatch.setattr("cnvcore.model.segments.SAMPLES_PER_BLOCK", 7)
-    monkeypatch.setattr("cnvcore.model.segments.LARGE", 0)
+    monkeypatch.setattr("cnvcore.runtime.memory.MANY_ROWS", 0)
     cnvcore.scan(segments, genome).write(tmp_path / "blocks", plots=False, gene_tables="none")
     tables = sorted((tmp_path / "whole").glob("*.tsv"))
     assert len(tables) > 8

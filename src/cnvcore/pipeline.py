@@ -49,6 +49,7 @@ from cnvcore.prepare.tumours import batches, choose_tumours
 from cnvcore.readers.side_files import SideFiles
 from cnvcore.result import Result
 from cnvcore.runtime import File, InputError, Runner
+from cnvcore.runtime.memory import release_memory
 from cnvcore.settings import MethodOptions, Settings, method_parameters
 from cnvcore.targets import name_genes
 
@@ -162,13 +163,13 @@ def run(
         given["probe_artefacts"] = found.arrays()
     cohort = prepare(data, genome, settings, runner, checkpoint=checkpoint, **given)
     del data  # a large cohort's values as read need not stay beside the centred ones
-    cohort.segments.release_memory()
+    release_memory(len(cohort.segments))
     if normals is not None:
         normals = prepare(normals, genome, replace(settings, mixture=False), runner, **given).segments
     if facts["from_probes"]:
         runner = runner.here  # the search is little work beside the probes', and would be most of a cluster's traffic
     result = _analyse(cohort, normals, evidence, seen, genome, settings, runner)
-    cohort.segments.release_memory()
+    release_memory(len(cohort.segments))
     return replace(result, record={**result.record, **facts})
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cnvcore._core import recurrence
 from cnvcore.model import Alteration, Floats, Indices, Positions, Regions, Segments, Singles
 from cnvcore.runtime import Runner
+from cnvcore.runtime.memory import release_memory
 
 INTERIOR, AT_START, AT_END = range(3)
 
@@ -79,7 +80,7 @@ def slabs_by_arm(segments: Segments, cut: Callable[[Segments], Slabs], runner: R
         blocks, columns[column] = columns[column], ()  # let go one by one, so that the slabs are not held twice
         joined = [np.concatenate([blocks[block][own] for block, own in parts]) for parts in rows.values()]
         del blocks
-        segments.release_memory()
+        release_memory(len(segments))
         return joined
 
     return dict(sorted(zip(rows, map(Slabs, *runner.here.map(join, range(len(columns)))), strict=True)))

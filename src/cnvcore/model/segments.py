@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from cnvcore._core import memory
 from cnvcore.model.arrays import Bools, Floats, Indices, Positions
 from cnvcore.model.reading import Reading
 from cnvcore.runtime import Runner
@@ -16,7 +15,6 @@ from cnvcore.runtime import Runner
 COLUMN_TYPES = {"sample": "i4", "chrom": "i4", "start": "i8", "end": "i8", "log2": "f8", "markers": "i4"}
 """The columns that all segments have."""
 ROWS_PER_BLOCK, SAMPLES_PER_BLOCK = 1 << 17, 1024
-LARGE = 4_000_000
 Outcome = TypeVar("Outcome")
 
 
@@ -138,11 +136,6 @@ class Segments:
     def for_rows(self, values: NDArray[Any]) -> NDArray[Any]:
         """A value that is given for each sample, for each of its rows."""
         return np.repeat(values, np.diff(self.offsets()))
-
-    def release_memory(self) -> None:
-        """Hand back to the system what work on these segments has freed, if they are enough for that to matter."""
-        if len(self) > LARGE:
-            memory.release()
 
     def has_chromosome(self) -> Bools:
         """For each chromosome, whether any segment is on it."""

@@ -13,6 +13,7 @@ from cnvcore.methods.default.spans import Coverage, MeasuredArm
 from cnvcore.methods.default.weights import WeightedSlabs
 from cnvcore.model import Alteration, Bools, Floats
 from cnvcore.runtime import Runner
+from cnvcore.runtime.memory import release_memory
 from cnvcore.runtime.randomness import stream_key
 
 
@@ -81,8 +82,11 @@ def discover(
     seed: int,
     runner: Runner,
 ) -> Discovery:
+    count = sum(len(arm.weight) for arm in events)
+
     def scan(claimed: Sequence[Bools], replicates: int, label: str) -> Discovery:
         null_of = fit_nulls(coverage, spans, events, claimed, parameters, runner)
+        release_memory(count)
 
         def arm(index: int) -> ArmModel:
             return ArmModel(spans[index], events[index], candidates[index], null_of(index), parameters)
@@ -90,6 +94,7 @@ def discover(
         keys = [stream_key(seed, "shuffle", kind, span.arm) for span in spans]
         tasks = ((arm(index), claimed[index], key, replicates) for index, key in enumerate(keys))
         peaks, shuffled = zip(*runner.map(peel, tasks, label), strict=True)
+        release_memory(count)
         observed = np.sort(np.concatenate([found.neg_log_p for found in peaks]))
         places = sum(max(1, span.length / parameters.separation) for span in coverage.spans)
         calibration = Calibration(observed, np.sort(np.concatenate(shuffled)), replicates, places, parameters)

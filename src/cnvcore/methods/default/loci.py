@@ -1,6 +1,6 @@
 """The default method from a prepared cohort to its loci."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -22,6 +22,7 @@ from cnvcore.methods.default.tracks import score_track
 from cnvcore.methods.default.weights import SampleScales, WeightedSlabs, burden_odds, height_scales, weigh_slabs
 from cnvcore.model import KINDS, LOSS, Alteration, Bools, Cohort, Findings, Locus, Positions, Segments, Track
 from cnvcore.runtime import Runner
+from cnvcore.runtime.memory import release_memory
 from cnvcore.runtime.randomness import generator
 
 LEAST_MEASURED = 0.25
@@ -36,7 +37,6 @@ class Search:
     parameters: Parameters
     max_q: float
     seed: int
-    release_memory: Callable[[], None]
 
 
 def find_loci(
@@ -65,7 +65,7 @@ def find_loci(
     is_panel = np.zeros(len(segments.samples), bool) if cohort.is_panel is None else cohort.is_panel
     height, search = (
         height_scales(cohort.segments, parameters, runner),
-        Search(genome, coverage, parameters, max_q, seed, segments.release_memory),
+        Search(genome, coverage, parameters, max_q, seed),
     )
     fitted: dict[str, object] = {"short_segments_ignored": int(np.count_nonzero(cohort.segments.further["slight"]))}
     loci, tracks, odds = [], {}, {}
@@ -77,7 +77,7 @@ def find_loci(
             slabs, SampleScales(height, odds[kind], is_panel), kind, search, runner
         )
         loci += found
-        segments.release_memory()
+        release_memory(len(segments))
     loci.sort(key=lambda locus: (locus.log10_q, locus.log10_p, locus.chrom, locus.start))
     return Findings(tuple(loci), tracks, fitted, np.mean(list(odds.values()), axis=0))
 
@@ -100,7 +100,7 @@ def _scan_kind(
         events = weigh_slabs(on_arm, span, kind, scales, parameters)
         broad = on_arm.take(np.flatnonzero(events.anchored & ~events.focal))
         if len(slabs) % 8 == 0:
-            search.release_memory()
+            release_memory(count)
         return events, choose_candidates(
             search.genome.genes, span, broad, kind, samples, coverage.panel_share, parameters
         )
