@@ -9,11 +9,12 @@ from PIL import Image
 import cnvcore
 from cnvcore.plots import files
 from cnvcore.plots import pictures as drawings
+from cnvcore.plots.genome_view import genome_view
 
 lung, bladder = (Path(os.environ["CNVCORE_DATA"], "cohorts", f"{name}.hg19.seg.gz") for name in ("luad", "blca"))
 result = cnvcore.scan(lung, "hg19")
 pictures = {
-    "genome": files.genome_picture(result),
+    "genome": files.genome_picture(genome_view(result)),
     "locus": drawings.locus_picture(result, "CDKN2A"),
     "bladder": drawings.comparison_pictures(cnvcore.compare(cnvcore.scan([lung, bladder], "hg19"), "file"))[0],
 }

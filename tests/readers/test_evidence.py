@@ -52,7 +52,7 @@ def test_a_maf_row_that_failed_a_filter_is_left_out_but_not_for_its_samples_labe
 
 
 def test_a_folder_of_annotated_vcfs(tmp_path):
-    written(tmp_path / "P1.vep.vcf", vcf(VEP, "CSQ"))
+    written(tmp_path / "P1.vep.vcf", vcf(VEP, "CSQ").replace("\n", " \r\n"))
     written(tmp_path / "other.vcf", vcf(f"##normal_sample=N2\n{SNPEFF}", "ANN", "N2\tP2"))
     written(tmp_path / "quiet.vcf", vcf(VEP, "CSQ").partition("chr17")[0])
     found = read_mutations(tmp_path, GENOME)

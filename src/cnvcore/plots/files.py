@@ -39,6 +39,7 @@ class Picture:
         with self._drawn(self.paths(folder, formats), size) as figure:
             if self.caption:
                 figure.savefig(preview, format="png", dpi=PREVIEW_DPI)
+                figure.set_layout_engine(None)  # the files keep this layout, which took longer than the drawing
         return preview.getvalue()
 
     def png(self) -> bytes:

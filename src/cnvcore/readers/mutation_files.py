@@ -154,7 +154,7 @@ def _lines(file: TextFile) -> Iterator[tuple[int, str]]:
     for block, first in file.blocks():
         for number, line in enumerate(block.split(b"\n"), first):
             if line.strip():
-                yield number, decoded(line, file.path, number).rstrip("\r")
+                yield number, decoded(line, file.path, number).rstrip("\r ")
 
 
 def _coded(texts: Iterable[str]) -> Coded:

@@ -44,7 +44,7 @@ const QUALITY = [
 const qualityOf = (data) => QUALITY.filter(([, name]) => data.quality[name]?.some(Number.isFinite));
 const wordsOf = (data) => [["Concern", "concern"], ["Platform", "platform"]].filter(([, name]) => data.quality[name]?.some((word) => word && word !== "genome-wide"));
 const sheetColumns = (data, sample) => data.sheet.map(([title, values]) => ({ title, value: (row) => values[sample(row)] }));
-const sampleWords = (data, sample) => [data.names[sample], ...wordsOf(data).map(([, name]) => data.quality[name][sample]), ...data.sheet.map(([, values]) => values[sample])].join(" ");
+const sampleWords = (data, sample) => [data.names[sample], data.quality.concern?.[sample], data.quality.platform?.[sample], ...data.sheet.map(([, values]) => values[sample])].join(" ");
 
 function lociView(data) {
   const extra = [field("Effect", "effect", fixed(2), "log₂ of what is seen over what passengers alone would give")];
