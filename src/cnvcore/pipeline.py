@@ -186,10 +186,8 @@ def prepare(
     checkpoint: File | None = None,
 ) -> Cohort:
     """Every stage before the search. New samples for an earlier scan go through the same ones."""
-    sheet, least_markers = (
-        data.reading.sheet if data.reading else None,
-        settings.fewest_markers(isinstance(data, Probes)),
-    )
+    sheet = data.reading.sheet if data.reading else None
+    fewest = settings.fewest_markers(isinstance(data, Probes))
     if isinstance(data, Probes):
         collector = MarkerCollector(data, genome, runner)
         data = _segmented(collector.probes, settings, probe_artefacts or {}, checkpoint, runner)
@@ -202,10 +200,8 @@ def prepare(
         gain, loss = (np.full(len(data.samples), threshold) for threshold in flags.log2_thresholds())
         cohort = join_cohort(cohort, flags.join_below, flags.marker_spacing)
         cohort = replace(cohort, gain_threshold=gain, loss_threshold=loss)
-    segments = cohort.segments.with_columns(
-        slight=is_slight(cohort.segments, least_markers, is_panel=cohort.is_panel, runner=runner)
-    )
-    return replace(cohort, segments=segments, probe_artefacts=probe_artefacts or {})
+    slight = is_slight(cohort.segments, fewest, is_panel=cohort.is_panel, runner=runner)
+    return replace(cohort, segments=cohort.segments.with_columns(slight=slight), probe_artefacts=probe_artefacts or {})
 
 
 def _segmented(
@@ -244,16 +240,8 @@ def _analyse(
     explained = replace(explained, cohort=searched)  # a large cohort's values need not be held twice any longer
 
     rule = CarrierRule.fit(cohort, genome, runner)
-    named = name_genes(
-        findings.loci,
-        searched,
-        rule.cutoffs.of_samples(is_searched),
-        genome,
-        evidence,
-        runner,
-        sex=sex,
-        coding_first=coding_first,
-    )
+    cutoffs = rule.cutoffs.of_samples(is_searched)
+    named = name_genes(findings.loci, searched, cutoffs, genome, evidence, runner, sex=sex, coding_first=coding_first)
     loci, tables = rule.with_carriers(named.loci, is_searched, runner), dict(named.tables)
     if loh is not None:
         tables["instability"] = instability_table(segments, genome)

@@ -29,7 +29,7 @@ class EvidenceParameters:
     neighbours: int = 20  # genes on each side that give the local passenger rate
     odd_genes: float = 0.05  # the share whose passenger rate is far from the predicted one
     missense_rich: float = 0.03  # the share that have an excess of missense mutations with no selection
-    most_from_place: float = 10.0  # else a quiet cohort's one lost arm would hold all the suppressors that are expected
+    most_from_place: float = 10.0  # or a quiet cohort's one lost arm would be full of suppressors
     fraction_slope: float = 0.7  # how much more often driver mutations have a high share of reads than a low one
     hotspot_power: float = 0.7  # the tail of a true hotspot's number of tumours
     chance_power: float = 6.0  # that of a site that recurs by chance

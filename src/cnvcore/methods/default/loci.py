@@ -63,19 +63,16 @@ def find_loci(
             cohort, genome, chain(map(interior_reach, slabs.values()), *map(reaches, kinds[1:]))
         )
     is_panel = np.zeros(len(segments.samples), bool) if cohort.is_panel is None else cohort.is_panel
-    height, search = (
-        height_scales(cohort.segments, parameters, runner),
-        Search(genome, coverage, parameters, max_q, seed),
-    )
+    height = height_scales(cohort.segments, parameters, runner)
+    search = Search(genome, coverage, parameters, max_q, seed)
     fitted: dict[str, object] = {"short_segments_ignored": int(np.count_nonzero(cohort.segments.further["slight"]))}
     loci, tracks, odds = [], {}, {}
     for kind in kinds:
         if kind is not kinds[0]:
             slabs = slabs_by_arm(segments, partial(cut, kind), runner)
         odds[kind] = burden_odds(slabs.values(), is_panel, parameters)
-        found, tracks[kind], fitted[kind] = _scan_kind(
-            slabs, SampleScales(height, odds[kind], is_panel), kind, search, runner
-        )
+        scales = SampleScales(height, odds[kind], is_panel)
+        found, tracks[kind], fitted[kind] = _scan_kind(slabs, scales, kind, search, runner)
         loci += found
         release_memory(len(segments))
     loci.sort(key=lambda locus: (locus.log10_q, locus.log10_p, locus.chrom, locus.start))
@@ -99,7 +96,7 @@ def _scan_kind(
         on_arm = slabs.pop(span.arm)
         events = weigh_slabs(on_arm, span, kind, scales, parameters)
         broad = on_arm.take(np.flatnonzero(events.anchored & ~events.focal))
-        if len(slabs) % 8 == 0:
+        if len(slabs) % 8 == 0:  # after every arm would cost more time than it saves memory
             release_memory(count)
         return events, choose_candidates(
             search.genome.genes, span, broad, kind, samples, coverage.panel_share, parameters
