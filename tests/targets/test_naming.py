@@ -176,16 +176,24 @@ def test_matched_samples_without_mutations_are_refused():
         named(mutations_of(["stranger", *SAMPLES], [(0, "TP53", 0, Effect.MISSENSE)], burden=0))
 
 
+def joined(exomes, panels):
+    panels = replace(panels, sample=panels.sample + len(exomes.samples))
+    names = ("sample", "gene", "position", "effect", "fraction")
+    columns = {name: np.append(getattr(exomes, name), getattr(panels, name)) for name in names}
+    return replace(exomes, samples=exomes.samples + panels.samples, **columns)
+
+
+def test_a_panel_with_fewer_mutations_than_genes_is_known_by_the_genes_that_it_hits_twice():
+    panels = mutations_of(SAMPLES[10:], burden=5, genes=np.flatnonzero(GENES.coding)[::50])
+    assert 30 < named(joined(mutations_of(SAMPLES[:10], burden=150), panels)).facts["panel_samples"] <= 50
+    alone = named(panels).facts
+    assert "panel_samples" not in alone and alone["sequenced_genes"] == len(np.unique(panels.gene))
+
+
 def test_a_panels_genes_gain_nothing_from_having_been_read_in_more_tumours():
-    targets = np.flatnonzero(GENES.coding)[::150]
     exomes = mutations_of(SAMPLES[:10], truncations("TP53", range(8)), burden=150)
-    panels = mutations_of(SAMPLES[10:], burden=20, genes=targets)
-    panels = replace(panels, sample=panels.sample + 10)
-    columns = ("sample", "gene", "position", "effect", "fraction")
-    mixed = replace(
-        exomes, samples=SAMPLES, **{name: np.append(getattr(exomes, name), getattr(panels, name)) for name in columns}
-    )
-    found = named(mixed)
+    panels = mutations_of(SAMPLES[10:], burden=20, genes=np.flatnonzero(GENES.coding)[::150])
+    found = named(joined(exomes, panels))
     assert found.facts["panel_samples"] == 50 and "50 tumours" in found.notes[-1]
     table = found.tables["drivers"].to_pandas()
     assert table.gene[(table.locus == 0) & (table.probability > 0.5)].tolist() == ["TP53"]

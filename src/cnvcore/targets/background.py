@@ -12,6 +12,8 @@ from cnvcore.targets.parameters import EvidenceParameters
 USUAL_CODING_LENGTH = 1300
 PANEL_BELOW = 0.5
 """Mutations are of a panel if they fall in under this share of the genes that an exome's would."""
+REPEATS_FOLD, SPARE_REPEATS = 3, 10
+"""Or if the genes with several are this many times an exome's, and this many more, which drivers may explain."""
 EFFECT_PRIOR = 100
 """A tumour's mix of effects is drawn towards the cohort's as if by this many mutations."""
 _SHAPES = 2.0 ** np.arange(-1, 4.6, 0.5)
@@ -53,10 +55,19 @@ def fit_background(mutations: Mutations, length: Floats, parameters: EvidencePar
 
 
 def is_panel(count: Positions, length: Floats) -> bool:
+    """Many mutations show a panel by the genes that they miss, and a few by the genes that they hit again."""
+    mean = _as_in_exome(count, length)
+    repeats = (-np.expm1(-mean) - mean * np.exp(-mean)).sum()
+    return fills_panel(count, length) or bool((count > 1).sum() > REPEATS_FOLD * repeats + SPARE_REPEATS)
+
+
+def fills_panel(count: Positions, length: Floats) -> bool:
+    return bool((count > 0).sum() < PANEL_BELOW * -np.expm1(-_as_in_exome(count, length)).sum())
+
+
+def _as_in_exome(count: Positions, length: Floats) -> Floats:
     """The busiest genes count only as much as five others, or a few strong drivers would pass for a panel."""
-    limit = 5 * np.median(count[count > 0])
-    hit_in_exome = -np.expm1(-length * np.minimum(count, limit).sum() / length.sum())
-    return bool((count > 0).sum() < PANEL_BELOW * hit_in_exome.sum())
+    return length * np.minimum(count, 5 * np.median(count[count > 0])).sum() / length.sum()
 
 
 def _effective_lengths(count: Positions, length: Floats) -> Floats:

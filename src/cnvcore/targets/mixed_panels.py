@@ -3,12 +3,14 @@
 import numpy as np
 
 from cnvcore.model import Bools, Floats, Mutations
-from cnvcore.targets.background import is_panel
+from cnvcore.targets.background import fills_panel, is_panel
 
 LEAST_MUTATIONS = 100
-"""Fewer could be the drivers of some very quiet exomes, and would hardly raise any gene's count."""
+"""Fewer on a panel could be the drivers of some very quiet exomes. Fewer off it could be in its rarely hit genes."""
 ELSEWHERE = 0.2
 """The share of a panel tumour's mutations that may lie in genes where the other panel tumours have none."""
+OFF_PANEL = 0.8
+"""The other tumours are exomes if this share of their mutations lies in genes where the panel tumours have none."""
 ROUNDS = 8
 
 
@@ -19,7 +21,7 @@ def on_panels(mutations: Mutations, length: Floats) -> Bools:
     """
     sample, gene, samples = mutations.sample, mutations.gene, len(mutations.samples)
     burden, none = np.bincount(sample, minlength=samples), np.zeros(samples, bool)
-    if is_panel(np.bincount(gene, minlength=len(length)), length):
+    if fills_panel(np.bincount(gene, minlength=len(length)), length):
         return none
     _, cell, in_cell = np.unique(sample * np.int64(len(length)) + gene, return_inverse=True, return_counts=True)
     by_length = (length / length.sum())[gene]
@@ -32,6 +34,8 @@ def on_panels(mutations: Mutations, length: Floats) -> Bools:
             by_panel = others / np.maximum(own.sum() - own * burden[sample], 1)
             chosen = np.bincount(sample, np.log(ELSEWHERE + (1 - ELSEWHERE) * by_panel / by_length), samples) > 0
         count = np.bincount(gene[chosen[sample]], minlength=len(length))
-        if LEAST_MUTATIONS <= count.sum() < len(gene) and is_panel(count, length):
+        elsewhere = np.count_nonzero(count[gene] == 0)
+        has_exomes = elsewhere >= max(LEAST_MUTATIONS, OFF_PANEL * (len(gene) - count.sum()))
+        if has_exomes and count.sum() >= LEAST_MUTATIONS and is_panel(count, length):
             return chosen
     return none
