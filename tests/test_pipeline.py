@@ -1,4 +1,5 @@
 import json
+import weakref
 import zipfile
 from dataclasses import replace
 
@@ -8,10 +9,12 @@ import pytest
 from reference.profiles import segments_of
 
 import cnvcore
-from cnvcore import InputError
+from cnvcore import InputError, pipeline
 from cnvcore.delimited.conventions import probability_text
 from cnvcore.genome import load_genome
 from cnvcore.result import load_result
+from cnvcore.runtime import Runner
+from cnvcore.settings import Settings
 from cnvcore.simulation.whole_genome import recovered, simulate_cohort
 from cnvcore.store import FILE_NAME
 from cnvcore.writers import run_folder
@@ -220,6 +223,35 @@ def test_results_do_not_depend_on_the_size_of_blocks(tmp_path, monkeypatch):
     tables = sorted((tmp_path / "whole").glob("*.tsv"))
     assert len(tables) > 8
     assert [path.name for path in tables if path.read_bytes() != (tmp_path / "blocks" / path.name).read_bytes()] == []
+
+
+def with_an_absent_y_and_a_second_sample():
+    changes = {"TCGA-AA-0001-01": 0.5, "TCGA-AA-0001-02": 0.6, "TCGA-AA-0002-01": -0.5, "TCGA-AA-0003-01": 0.7}
+    levels = [(name, chrom, log2) for name, own in changes.items() for chrom, log2 in (("1", 0), ("9", own), ("Y", -4))]
+    table = pd.DataFrame(levels, columns=["sample", "chrom", "log2"]).assign(start=5_000_000, end=50_000_000)
+    return cnvcore.read(table, genome=HG38)
+
+
+def test_the_users_segments_keep_their_rows_when_some_are_left_out():
+    segments = with_an_absent_y_and_a_second_sample()
+    before = {name: values.tolist() for name, values in segments.columns.items()}
+    result = cnvcore.scan(segments, HG38)
+    cnvcore.genotype(result, segments)
+    assert {name: values.tolist() for name, values in segments.columns.items()} == before
+    assert np.count_nonzero(result.quality["same_tumour_as"]) == 1 and result.quality["segments"].tolist() == [2] * 4
+
+
+def test_rows_as_read_are_let_go_before_the_cohort_is_ready(monkeypatch):
+    held = [with_an_absent_y_and_a_second_sample()]
+    as_read, alive = weakref.ref(held[0].start), []
+
+    def spy(*arguments, original=pipeline.is_slight, **options):
+        alive.append(as_read() is not None)
+        return original(*arguments, **options)
+
+    monkeypatch.setattr(pipeline, "is_slight", spy)
+    pipeline.run(held.pop(), HG38, Settings(), Runner(1))
+    assert alive == [False]
 
 
 @pytest.mark.parametrize(("given", "used"), [({}, 3), ({"min_markers": 5}, 5)])

@@ -161,8 +161,8 @@ def run(
         places = uncovered_places(found.uncovered, genome, len(data))
         seen = _SeenInReading(seen.notes + found.notes(), places, {"wave_sd": found.wave_sds(data, runner)})
         given["probe_artefacts"] = found.arrays()
-    cohort = prepare(data, genome, settings, runner, checkpoint=checkpoint, **given)
-    del data  # a large cohort's values as read need not stay beside the centred ones
+    data = replace(data)  # the caller's own object must keep its rows
+    cohort = prepare(data, genome, settings, runner, checkpoint=checkpoint, use_up=True, **given)
     release_memory(len(cohort.segments))
     if normals is not None:
         normals = prepare(normals, genome, replace(settings, mixture=False), runner, **given).segments
@@ -184,17 +184,28 @@ def prepare(
     sex_levels: Mapping[str, float] | None = None,
     probe_artefacts: Mapping[str, NDArray[Any]] | None = None,
     checkpoint: File | None = None,
+    use_up: bool = False,
 ) -> Cohort:
-    """Every stage before the search. New samples for an earlier scan go through the same ones."""
+    """Every stage before the search. New samples for an earlier scan go through the same ones.
+
+    With `use_up`, segments give up their rows, so that those as read need not stay beside the prepared ones.
+    """
     sheet = data.reading.sheet if data.reading else None
     fewest = settings.fewest_markers(isinstance(data, Probes))
     if isinstance(data, Probes):
         collector = MarkerCollector(data, genome, runner)
         data = _segmented(collector.probes, settings, probe_artefacts or {}, checkpoint, runner)
         markers = collector.markers() if markers is None else markers
-    given: dict[str, Any] = {"sheet": sheet, "mask": mask, "markers": markers, "sex_levels": sex_levels}
     cohort = prepare_cohort(
-        data, genome, centre=settings.centre, min_threshold=settings.min_threshold, runner=runner, **given
+        data.with_columns(**data.give_up_rows()) if use_up else data,
+        genome,
+        centre=settings.centre,
+        min_threshold=settings.min_threshold,
+        sheet=sheet,
+        mask=mask,
+        markers=markers,
+        sex_levels=sex_levels,
+        runner=runner,
     )
     if flags := settings.gistic:
         gain, loss = (np.full(len(data.samples), threshold) for threshold in flags.log2_thresholds())
@@ -229,19 +240,23 @@ def _analyse(
     sheet = segments.reading.sheet if segments.reading else None
     tumours = choose_tumours(segments, genome, sheet, settings.keep_related, runner)
     is_searched = tumours.is_searched
-    searched, sex = cohort.of_samples(is_searched), list(compress(sheet.sex, is_searched)) if sheet else []
+    sex = list(compress(sheet.sex, is_searched)) if sheet else []
     all_normals = [] if normals is None else [normals]
     if tumours.is_normal.sum() > 1:  # one alone may be a dilute sample of its tumour, with that tumour's drivers
         all_normals.append(segments.of_samples(tumours.is_normal))
     batch = batches(sheet, len(is_searched))[is_searched]
-    explained = explain(searched, genome, settings.artefacts, runner, normals=all_normals, batch=batch)
-    findings = _search(explained.cohort, genome, settings, runner)
-    loh = loh_cohort(explained.cohort, genome, sex) if has_alleles(segments) else None
-    explained = replace(explained, cohort=searched)  # a large cohort's values need not be held twice any longer
-
     rule = CarrierRule.fit(cohort, genome, runner)
-    cutoffs = rule.cutoffs.of_samples(is_searched)
-    named = name_genes(findings.loci, searched, cutoffs, genome, evidence, runner, sex=sex, coding_first=coding_first)
+    cutoffs, with_alleles = rule.cutoffs.of_samples(is_searched), has_alleles(segments)
+
+    with cohort.lending(is_searched) as searched:
+        explained = explain(searched, genome, settings.artefacts, runner, normals=all_normals, batch=batch)
+        findings = _search(explained.cohort, genome, settings, runner)
+        loh = loh_cohort(explained.cohort, genome, sex) if with_alleles else None
+        explained = replace(explained, cohort=searched)  # a large cohort's values need not be held twice any longer
+        named = name_genes(
+            findings.loci, searched, cutoffs, genome, evidence, runner, sex=sex, coding_first=coding_first
+        )
+        arms = arm_table(searched, genome, rule.arm_values.compress(is_searched, axis=1))
     loci, tables = rule.with_carriers(named.loci, is_searched, runner), dict(named.tables)
     if loh is not None:
         tables["instability"] = instability_table(segments, genome)
@@ -268,7 +283,7 @@ def _analyse(
         loci=with_known_genes(
             locus_table(loci, segments, genome, int(is_searched.sum())), loci, genome.genes, evidence.known
         ),
-        arms=arm_table(searched, genome, rule.arm_values.compress(is_searched, axis=1)),
+        arms=arms,
         quality=quality,
         record=record | {"evidence": named.facts},
         sheet=sheet,

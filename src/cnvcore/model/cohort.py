@@ -1,13 +1,15 @@
 """A cohort made ready for a scan."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from cnvcore.model.alteration import GAIN, LOSS, Alteration
-from cnvcore.model.arrays import Bools, Floats
+from cnvcore.model.arrays import Bools, Floats, Indices, Positions
 from cnvcore.model.regions import Regions
 from cnvcore.model.segments import Segments
 
@@ -53,6 +55,31 @@ class Cohort:
         names = ("noise", "gain_threshold", "loss_threshold", "shift", "null_mean", "x_baseline", "is_panel")
         levels = {name: values[kept] for name in names if (values := getattr(self, name)) is not None}
         return replace(self, segments=self.segments.of_samples(kept), **levels)
+
+    @contextmanager
+    def lending(self, kept: Bools) -> Iterator["Cohort"]:
+        """As `of_samples`, but no row is held twice: this cohort has none within the block, and that one none after."""
+        if kept.all():
+            yield self
+            return
+        sizes, is_lent = np.diff(self.segments.offsets()), self.segments.for_rows(kept)
+        columns, is_left, left = self.segments.give_up_rows(), ~is_lent, {}
+        del columns["sample"]
+        for name in columns:
+            left[name], columns[name] = columns[name][is_left], columns[name][is_lent]
+        part = self.of_samples(kept)
+        part.segments.hold_rows(columns | {"sample": _numbered(sizes[kept])})
+        yield part
+        part.segments.give_up_rows()
+        for name in columns:
+            whole = np.empty(len(is_lent), columns[name].dtype)
+            whole[is_lent], whole[is_left] = columns[name], left.pop(name)
+            columns[name] = whole
+        self.segments.hold_rows(columns | {"sample": _numbered(sizes)})
+
+
+def _numbered(sizes: Positions) -> Indices:
+    return np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
 
 @dataclass(frozen=True, slots=True)

@@ -69,6 +69,21 @@ class Segments:
     def take(self, rows: NDArray[Any] | slice) -> "Segments":
         return self.with_columns(**{name: values[rows] for name, values in self.columns.items()})
 
+    def give_up_rows(self) -> dict[str, NDArray[Any]]:
+        """Hand over the columns and keep no rows, so that a large cohort can be copied and freed a column at a time.
+
+        Only this object changes, never an array. Use it on no object that a user holds.
+        """
+        columns = self.columns
+        self.hold_rows({name: np.zeros(0, values.dtype) for name, values in columns.items()})
+        return columns
+
+    def hold_rows(self, columns: Mapping[str, NDArray[Any]]) -> None:
+        """The reverse of `give_up_rows`."""
+        changed = self.with_columns(**columns)
+        for name in (*COLUMN_TYPES, "further", "_offsets"):
+            object.__setattr__(self, name, getattr(changed, name))
+
     def offsets(self) -> Positions:
         """Each sample's first row, and lastly the number of rows."""
         if (offsets := self._offsets) is None:

@@ -55,8 +55,7 @@ def prepare_cohort(
     if segments.events_only is not None:  # their caller has already said what is unaltered, on X as elsewhere
         shift[segments.events_only] = mean[segments.events_only] = 0
         neutral = segments.events_only[segments.sample] & (segments.log2 == 0)
-    centred = segments.for_rows(-shift)
-    segments = segments.with_columns(log2=np.add(centred, segments.log2, out=centred))
+    segments = segments.with_columns(log2=segments.for_rows(-shift) + segments.log2)
     levels = dict(sex_levels or {})
     x_baseline, absent = rebase_sex_chromosomes(segments, genome, sheet.sex if sheet else ("",) * len(shift), levels)
     segments.log2[neutral] = 0
@@ -71,7 +70,8 @@ def prepare_cohort(
         on_x = is_x(genome)[segments.chrom[absent]]
         counts = {"on an absent Y": int((~on_x).sum()), NULL_X: int(on_x.sum())}
         left_out |= {cause: count for cause, count in counts.items() if count}
-        segments = segments.take(~absent)
+        columns, present = segments.give_up_rows(), ~absent
+        segments = segments.with_columns(**{name: columns.pop(name)[present] for name in list(columns)})
 
     noise = np.maximum(noise, LEAST_NOISE)
     gain = np.maximum(mean + NULL_DEVIATIONS * noise, min_threshold)
