@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from reference.profiles import segments_of
+from reference.profiles import regions_of, segments_of
 
 import cnvcore
 from cnvcore import InputError, pipeline
@@ -215,11 +215,14 @@ def test_an_argument_of_the_wrong_type_is_named():
 
 def test_results_do_not_depend_on_the_size_of_blocks(tmp_path, monkeypatch):
     genome = cnvcore.load_genome("hg19")
-    segments = simulate_cohort(genome, 60)[0]
-    cnvcore.scan(segments, genome).write(tmp_path / "whole", plots=False, gene_tables="none")
+    segments, events_only = simulate_cohort(genome, 60)[0], np.arange(60) % 3 == 0
+    segments = segments.take(~events_only[segments.sample] | (np.abs(segments.log2) > 0.2))
+    segments = replace(segments, events_only=events_only)
+    mask = regions_of([(chrom, 20_000_000, 21_000_000) for chrom in range(22)])
+    cnvcore.scan(segments, genome, mask=mask).write(tmp_path / "whole", plots=False, gene_tables="none")
     monkeypatch.setattr("cnvcore.model.segments.SAMPLES_PER_BLOCK", 7)
     monkeypatch.setattr("cnvcore.runtime.memory.MANY_ROWS", 0)
-    cnvcore.scan(segments, genome).write(tmp_path / "blocks", plots=False, gene_tables="none")
+    cnvcore.scan(segments, genome, mask=mask).write(tmp_path / "blocks", plots=False, gene_tables="none")
     tables = sorted((tmp_path / "whole").glob("*.tsv"))
     assert len(tables) > 8
     assert [path.name for path in tables if path.read_bytes() != (tmp_path / "blocks" / path.name).read_bytes()] == []
@@ -237,6 +240,7 @@ def test_the_users_segments_keep_their_rows_when_some_are_left_out():
     before = {name: values.tolist() for name, values in segments.columns.items()}
     result = cnvcore.scan(segments, HG38)
     cnvcore.genotype(result, segments)
+    cnvcore.genotype(cnvcore.scan(segments, HG38, mask=regions_of([(0, 0, 9_000_000)])), segments)
     assert {name: values.tolist() for name, values in segments.columns.items()} == before
     assert np.count_nonzero(result.quality["same_tumour_as"]) == 1 and result.quality["segments"].tolist() == [2] * 4
 

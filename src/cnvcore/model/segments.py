@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from cnvcore.model.arrays import Bools, Floats, Indices, Positions
 from cnvcore.model.reading import Reading
 from cnvcore.runtime import Runner
+from cnvcore.runtime.memory import release_memory
 
 COLUMN_TYPES = {"sample": "i4", "chrom": "i4", "start": "i8", "end": "i8", "log2": "f8", "markers": "i4"}
 """The columns that all segments have."""
@@ -141,6 +142,19 @@ class Segments:
         """The arrays of `each_block`, joined along their last axis. No temporary array is as long as the cohort."""
         return np.concatenate(list(self.each_block(function, runner)), axis=-1)
 
+    def rebuilt(self, function: Callable[["Segments", slice], "Segments"], runner: Runner) -> "Segments":
+        """These samples, with the rows that the function makes of each block. This object gives up its own."""
+
+        def apply(block: Segments, samples: slice) -> dict[str, NDArray[Any]]:
+            made = function(block, samples)
+            return made.columns | {"sample": made.sample + np.int32(samples.start)}
+
+        blocks, count, columns = list(self.each_block(apply, runner)), len(self), {}
+        for name in list(self.give_up_rows()):
+            columns[name] = np.concatenate([block.pop(name) for block in blocks])
+            release_memory(count)
+        return self.with_columns(**columns)
+
     def sums(self, values: NDArray[Any]) -> Floats:
         """Each sample's total of a value that is given for each row."""
         offsets, totals = self.offsets(), np.zeros(len(self.samples))
@@ -155,5 +169,5 @@ class Segments:
     def has_chromosome(self) -> Bools:
         """For each chromosome, whether any segment is on it."""
         found = np.zeros(len(self.chromosomes), bool)
-        found[self.chrom] = True
+        found[self.chrom[:1]] = found[self.chrom[1:][self.chrom[1:] != self.chrom[:-1]]] = True
         return found

@@ -1,6 +1,7 @@
 """Makes a cohort ready for a scan."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -39,12 +40,12 @@ def prepare_cohort(
     """
     if not segments.samples:
         raise InputError("there is no sample")
-    left_out = {}
-    if segments.events_only is not None and segments.events_only.any():
-        segments = fill_gaps(segments, genome, segments.events_only)
+    left_out, segments = {}, replace(segments)  # the caller's own object must keep its rows
+    if (events_only := segments.events_only) is not None and events_only.any():
+        segments = segments.rebuilt(lambda block, samples: fill_gaps(block, genome, events_only[samples]), runner)
     is_panel = find_panels(segments, genome, markers, runner)  # before the mask makes gaps of its own
     if mask is not None:
-        segments, left_out["masked"] = mask_segments(segments, mask)
+        segments, left_out["masked"] = mask_segments(segments, mask, runner)
         markers = None if markers is None else mask_markers(markers, mask)
 
     counted = genome.autosomal

@@ -5,7 +5,7 @@ import numpy as np
 from cnvcore._core import profiles
 from cnvcore.genome import Genome
 from cnvcore.model import Bools, Regions, Segments, coordinates, with_rows
-from cnvcore.runtime import InputError
+from cnvcore.runtime import InputError, Runner
 
 CUT_SHARE = 0.05
 """A masked region inside a segment splits it only from this share of its length; a smaller one changes nothing."""
@@ -31,14 +31,21 @@ def fill_gaps(segments: Segments, genome: Genome, events_only: Bools) -> Segment
     return with_rows(segments, sample=sample, chrom=chrom, start=start[gap], end=end[gap], **unknown)
 
 
-def mask_segments(segments: Segments, mask: Regions) -> tuple[Segments, int]:
+def mask_segments(segments: Segments, mask: Regions, runner: Runner) -> tuple[Segments, int]:
     """What the mask leaves of each segment, with its share of the markers; and how many it removes whole."""
-    rows, start, end, bases = profiles.unmasked_pieces(*coordinates(segments), *coordinates(mask), CUT_SHARE)
-    if not len(rows):
+    removed = []
+
+    def cut(block: Segments, _: slice) -> Segments:
+        rows, start, end, bases = profiles.unmasked_pieces(*coordinates(block), *coordinates(mask), CUT_SHARE)
+        removed.append(len(block) - np.count_nonzero(np.diff(rows, prepend=-1)))
+        kept = block.take(rows)
+        markers = np.ceil(kept.markers * (bases / (kept.end - kept.start))).astype(np.int32)
+        return kept.with_columns(start=start.copy(), end=end.copy(), markers=markers)  # views would hold `rows` too
+
+    left = segments.rebuilt(cut, runner)
+    if not len(left):
         raise InputError("the mask covers every segment")
-    kept = segments.take(rows)
-    markers = np.ceil(kept.markers * (bases / (kept.end - kept.start))).astype(np.int32)
-    return kept.with_columns(start=start, end=end, markers=markers), len(segments) - len(np.unique(rows))
+    return left, int(sum(removed))
 
 
 def mask_markers(markers: Regions, mask: Regions) -> Regions:

@@ -1,6 +1,6 @@
 """Reads copy-number data and its side files as their producers wrote them."""
 
-from cnvcore.readers.cohort import place, read
-from cnvcore.readers.options import ReadOptions
-from cnvcore.readers.regions import read_markers, read_mask
-from cnvcore.readers.sheets import read_array_list, read_sample_sheet
+import lazy_loader
+
+# Imported on first use, since opening a stored result needs only the sample sheet's reader.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
