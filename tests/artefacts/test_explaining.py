@@ -77,6 +77,18 @@ def test_shared_waves_give_no_locus_and_their_samples_are_named():
     assert not result.record["fitness"]["fit"] and "35 of its 90" in result.record["fitness"]["text"]
 
 
+def test_a_shallow_gain_of_one_batch_is_no_locus_but_one_that_batches_share_is():
+    rng, (chrom, start, end), cohort = np.random.default_rng(0), gene("DDAH1"), tumours(90)
+    for changes in list(cohort.values())[:30]:
+        changes.append((chrom, start - rng.integers(2_000_000), end + rng.integers(2_000_000), 0.22))
+    apart, mixed = (
+        scan(table(cohort), samples=pd.DataFrame({"sample": list(cohort), "batch": batch}))
+        for batch in (np.arange(90) // 30, np.arange(90) % 3)
+    )
+    assert found(mixed, "DDAH1") and not found(apart, "DDAH1")
+    assert apart.set_aside["reason"].tolist() == ["wave"]
+
+
 def test_normals_explain_what_the_tumours_alone_cannot(tmp_path, command):
     rng, (chrom, start, end) = np.random.default_rng(0), gene("DDAH1")
     cohort, normals = tumours(40), {f"N{number}": [] for number in range(10)}

@@ -16,6 +16,7 @@ from cnvcore.model import Bools, Floats, Indices, Positions, Singles
 FULL_SIGNAL = 0.25
 """Heights are cut off here, so that a few amplicons do not make a component."""
 LEAST_SAMPLES, LEAST_CHROMOSOMES, LEAST_EVENTS = 10, 4, 100
+LEAST_IN_BATCH = 3
 POWER_STEPS = 8
 CELLS_AT_ONCE = 1 << 18
 
@@ -41,8 +42,10 @@ def wave_probabilities(
     informative = (events.slabs.anchor == INTERIOR) & autosomal[events.chrom]
     edges = np.append(np.searchsorted(chrom, chromosomes), len(chrom))
     loadings = _loadings(matrix(signal * informative / np.sqrt(end - first)), edges, parameters)
-    batches = np.eye(batch.max() + 1, dtype=np.float32)[batch][:, np.bincount(batch) >= 3]
-    if not loadings.size and batches.shape[1] < 2:
+    _, batch, sizes = np.unique(batch, return_inverse=True, return_counts=True)
+    members = (batch == np.arange(len(sizes))[:, None]).astype(np.float32)
+    has_batches = np.count_nonzero(sizes >= LEAST_IN_BATCH) > 1
+    if not loadings.size and not has_batches:
         return probability
 
     running = _running_sums(np.vstack([np.zeros((1, samples), np.float32), matrix(signal)]))
@@ -57,8 +60,8 @@ def wave_probabilities(
             carried *= per_bin[rows, None]
             carried[np.arange(len(rows)), sample[rows]] = 0
             wave, rest = _predicted(carried, design, inverse, sample[rows])
-            if batches.shape[1] > 1:
-                of_batch = _batch_excess(carried, batches, sample[rows])
+            if has_batches:
+                of_batch = _batch_excess(carried, batch, members, sample[rows])
                 wave, rest = (
                     np.maximum(wave, of_batch),
                     np.minimum(rest, np.maximum(carried.mean(axis=1) - of_batch, 0)),
@@ -121,12 +124,12 @@ def _predicted(carried: Singles, design: Singles, inverse: Singles, sample: Indi
     return wave, np.maximum(carried.mean(axis=1) - slopes @ loadings.mean(axis=0), 0)
 
 
-def _batch_excess(carried: Singles, batches: Singles, sample: Indices) -> Floats:
+def _batch_excess(carried: Singles, batch: Positions, members: Singles, sample: Indices) -> Floats:
     """For each row: the mean in `sample`'s batch over that in the others, if that is over three standard errors."""
-    sizes, rows = batches.sum(axis=0), np.arange(len(sample))
-    own, sums = batches[sample].argmax(axis=1), carried @ batches
-    inside, outside = sizes[own], len(batches) - sizes[own]
+    own, samples = batch[sample], len(batch)
+    inside = members.sum(axis=1)[own]
+    outside, in_batch = samples - inside, np.einsum("ij,ij->i", carried, members[own])
     total, squares = carried.sum(axis=1), np.einsum("ij,ij->i", carried, carried)
-    excess = sums[rows, own] / inside - (total - sums[rows, own]) / outside
-    error = np.sqrt(np.maximum(squares - total**2 / len(batches), 0) / len(batches) * (1 / inside + 1 / outside))
-    return np.where((excess > 3 * error) & batches[sample].any(axis=1), excess, 0)
+    excess = in_batch / inside - (total - in_batch) / outside
+    error = np.sqrt(np.maximum(squares - total**2 / samples, 0) / samples * (1 / inside + 1 / outside))
+    return np.where((excess > 3 * error) & (inside >= LEAST_IN_BATCH), excess, 0)
