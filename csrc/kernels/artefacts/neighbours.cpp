@@ -1,13 +1,11 @@
 #include "cnvcore/neighbours.hpp"
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 namespace cnvcore {
 namespace {
 
-using Row = std::array<float, neighbour_columns>;
 constexpr std::int64_t farthest = std::int64_t{1} << 52;  // so that no difference overflows
 
 Status check(const PlacedEvents& events, std::size_t cells) {
@@ -22,21 +20,40 @@ Status check(const PlacedEvents& events, std::size_t cells) {
     return std::ranges::is_sorted(events.start) ? Status::ok : Status::unsorted;
 }
 
-// What `other` counts for `event`, which it overlaps.
-Row resemblance(const PlacedEvents& events, const NeighbourRule& rule, std::size_t event, std::size_t other) {
-    const auto [first_start, last_start] = std::minmax(events.start[event], events.start[other]);
-    const auto [first_end, last_end] = std::minmax(events.end[event], events.end[other]);
-    const auto overlap = static_cast<double>(first_end - last_start),
-               both = static_cast<double>(last_end - first_start);
-    const bool same_sign = events.sign[event] == events.sign[other];
-    const float count = events.count[other];
-    Row row{};
-    if (overlap >= rule.same_ends * both) row[with_same_ends] = count;
-    const float as_long = overlap >= rule.alike * both ? 0 : count * events.longness[other];
-    row[same_sign ? long_same_sign : long_opposite] = as_long;
-    if (overlap >= rule.covers * static_cast<double>(events.end[event] - events.start[event]))
-        row[same_sign ? short_same_sign : short_opposite] = count - as_long;
-    return row;
+// The four columns that depend on the sign make one vector, which every processor has.
+typedef float Signed __attribute__((vector_size(16)));
+
+struct Row {
+    Signed by_sign{};
+    float same_ends = 0;
+};
+
+// Positions this small are exact as doubles.
+struct Event {
+    double start, end;
+    float count, longness;
+    std::int32_t sample, sign;
+    std::size_t row;
+};
+
+// What `other` counts for `event`, which it overlaps. It has no branch, since none could be predicted.
+Row resemblance(const Event& event, const Event& other, const NeighbourRule& rule) {
+    static constexpr float when[2] = {0, 1};
+    static constexpr Signed as_short_of[2] = {{0, 1, 0, 0}, {1, 0, 0, 0}}, as_long_of[2] = {{0, 0, 0, 1}, {0, 0, 1, 0}};
+    const double overlap = std::min(event.end, other.end) - std::max(event.start, other.start);
+    const double both = std::max(event.end, other.end) - std::min(event.start, other.start);
+    const bool same_sign = event.sign == other.sign;
+    const float as_long = when[overlap < rule.alike * both] * other.count * other.longness;
+    const float as_short = when[overlap >= rule.covers * (event.end - event.start)] * (other.count - as_long);
+    return {as_short * as_short_of[same_sign] + as_long * as_long_of[same_sign],
+            when[overlap >= rule.same_ends * both] * other.count};
+}
+
+// Adds to `total` whatever `value` has over its sample's `most`.
+template <class Value>
+void raise(Value value, Value& most, Value& total) {
+    const Value rise = (value > most ? value : most) - most;
+    total += rise, most += rise;
 }
 
 }  // namespace
@@ -46,34 +63,31 @@ Status count_neighbours(const PlacedEvents& events, const NeighbourRule& rule, s
     std::ranges::fill(counts, 0.0f);
     if (counts.empty()) return Status::ok;
     return allocating([&] {
-        const std::size_t size = events.sample.size();
-        const auto is_counted = [&](std::size_t event) {
-            return events.end[event] - events.start[event] <= rule.longest;
-        };
-        // For each sample: its most so far, and the event that was being asked about then.
-        std::vector<Row> most(static_cast<std::size_t>(std::ranges::max(events.sample)) + 1);
-        std::vector<std::size_t> asked(most.size(), size);
-        std::vector<std::size_t> open;  // earlier events that reach the present start
-        for (std::size_t event = 0; event < size; ++event) {
-            if (!is_counted(event)) continue;
-            Row total{};
-            const auto add = [&](std::size_t other) {
-                const auto sample = static_cast<std::size_t>(events.sample[other]);
-                if (events.sample[other] == events.sample[event]) return;
-                if (asked[sample] != event) most[sample] = {}, asked[sample] = event;
-                const Row row = resemblance(events, rule, event, other);
-                for (std::size_t column = 0; column < row.size(); ++column) {
-                    const float rise = std::max(row[column] - most[sample][column], 0.0f);
-                    total[column] += rise;
-                    most[sample][column] += rise;
+        std::vector<Event> counted, open;  // `open` has the earlier events that reach the present start
+        for (std::size_t row = 0; row < events.sample.size(); ++row)
+            if (events.end[row] - events.start[row] <= rule.longest)
+                counted.push_back({static_cast<double>(events.start[row]), static_cast<double>(events.end[row]),
+                                   events.count[row], events.longness[row], events.sample[row], events.sign[row], row});
+        std::vector<Row> most(static_cast<std::size_t>(std::ranges::max(events.sample)) + 1);  // for each sample
+        for (auto next = counted.begin(); next != counted.end();) {
+            const Event event = *next++;
+            std::erase_if(open, [&](const Event& other) { return other.end <= event.start; });
+            const auto stop = std::partition_point(next, counted.end(), [&](auto& at) { return at.start < event.end; });
+            const std::span<const Event> overlapping[] = {open, {next, stop}};
+            Row total;
+            for (const auto others : overlapping)
+                for (const Event& other : others) {
+                    if (other.sample == event.sample) continue;
+                    const Row row = resemblance(event, other, rule);
+                    raise(row.by_sign, most[other.sample].by_sign, total.by_sign);
+                    raise(row.same_ends, most[other.sample].same_ends, total.same_ends);
                 }
-            };
-            std::erase_if(open, [&](std::size_t other) { return events.end[other] <= events.start[event]; });
-            for (const std::size_t other : open) add(other);
-            for (std::size_t other = event + 1; other < size && events.start[other] < events.end[event]; ++other)
-                if (is_counted(other)) add(other);
+            for (const auto others : overlapping)
+                for (const Event& other : others) most[other.sample] = {};
             open.push_back(event);
-            std::ranges::copy(total, counts.begin() + static_cast<std::ptrdiff_t>(event * neighbour_columns));
+            const auto out = counts.subspan(event.row * neighbour_columns, neighbour_columns);
+            out[with_same_ends] = total.same_ends;
+            for (int lane = 0; lane < 4; ++lane) out[short_same_sign + lane] = total.by_sign[lane];
         }
         return Status::ok;
     });

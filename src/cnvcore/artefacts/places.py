@@ -33,16 +33,16 @@ class Place(NamedTuple):
     reason: Reason
 
 
-def piled(events: Excursions, weights: Floats) -> tuple[Positions, Floats]:
-    """The events' ends in order, and the sum of their weights between each one and the next."""
+def piled(events: Excursions, *weights: Floats) -> tuple[Positions, list[Floats]]:
+    """The events' ends in order, and for each set of weights, its sum between each end and the next."""
     cuts, where = np.unique(np.append(events.start, events.end), return_inverse=True)
-    return cuts, np.cumsum(np.bincount(where, np.append(weights, -weights), len(cuts)), dtype=float)[:-1]
+    return cuts, [np.cumsum(np.bincount(where, np.append(own, -own), len(cuts)), dtype=float)[:-1] for own in weights]
 
 
 def mostly_explained(events: Excursions, share: Floats, counted: Floats, parameters: ArtefactParameters) -> Stretches:
     """Where several of the `counted` events, and most of them, have lost this `share` of their height."""
     weight = events.count * counted * np.where(events.length < LONGEST_RIVAL, 1, share)
-    (cuts, explained), (_, everything) = piled(events, weight * share), piled(events, weight)
+    cuts, (explained, everything) = piled(events, weight * share, weight)
     chosen = (explained >= parameters.least_carriers) & (explained >= parameters.explained_share * everything)
     return Stretches.merging(cuts[:-1][chosen], cuts[1:][chosen])
 

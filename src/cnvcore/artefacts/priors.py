@@ -20,7 +20,7 @@ def seen_in(normals: Segments, genome: Genome, parameters: ArtefactParameters) -
     """Where normals have events. The more of them there are, the more must agree, or the genome would fill up."""
     events = find_excursions(normals, genome, parameters)
     seen = (events.count > 0.5) & (events.slabs.anchor == INTERIOR) & (events.length < 2 * parameters.long_variant)
-    cuts, depth = piled(events, seen.astype(float))
+    cuts, (depth,) = piled(events, seen.astype(float))
     count = len(normals.samples)
     chosen = depth > max(min(count, 2) - 0.5, count * parameters.normals_share)
     return Stretches.merging(cuts[:-1][chosen], cuts[1:][chosen])
