@@ -81,23 +81,28 @@ public:
 
     void rescore() {
         Score score{};
+        double highest = 0;
+        top_ = 0;
         for (std::size_t candidate = 0; candidate < size_; ++candidate) {
             score.interior += steps_[candidate].interior;
             score.anchored += steps_[candidate].anchored;
             const Score before = std::exchange(scores_[candidate], score);
-            if (score.total() < needed_[candidate])
-                neg_log_ps_[candidate] = 0;
-            else if (std::abs(score.total() - before.total()) > negligible)
-                neg_log_ps_[candidate] = candidate_neg_log_p(arm_, candidate, score.interior, score.anchored);
+            double& value = neg_log_ps_[candidate];
+            if (score.total() < needed_[candidate]) {
+                value = 0;
+                continue;
+            }
+            if (std::abs(score.total() - before.total()) > negligible)
+                value = candidate_neg_log_p(arm_, candidate, score.interior, score.anchored);
+            if (value > highest) highest = value, top_ = static_cast<std::int32_t>(candidate);
         }
     }
 
-    // Calls found(candidate) for each listed peak, and then taken(event) for each of its events.
+    // Follows `rescore`. Calls found(candidate) for each listed peak, and then taken(event) for each of its events.
     template <class Found, class Taken>
     void peel(Found found, Taken taken) {
         while (size_) {
-            const auto top = static_cast<std::int32_t>(std::max_element(neg_log_ps_.begin(), neg_log_ps_.end()) -
-                                                       neg_log_ps_.begin());
+            const std::int32_t top = top_;
             if (!(neg_log_ps_[top] >= arm_.least_neg_log_p)) return;
             const bool listed = std::none_of(peaks_.begin(), peaks_.end(), [&](auto peak) { return near(peak, top); });
             if (listed) found(top);
@@ -201,6 +206,7 @@ private:
     std::vector<double> neg_log_ps_;
     std::vector<Run> runs_;
     std::vector<std::int32_t> peaks_;
+    std::int32_t top_ = 0;  // the first candidate with the highest -ln p
 };
 
 }  // namespace cnvcore::recurrence
