@@ -37,7 +37,8 @@ plugins:
             # Types are in the signatures, and one entry may describe several parameters.
             docstring_options: {warn_missing_types: false}
             extensions: [scripts/manual_parameters.py]
-            filters: ["!^_"]
+            # Those named here empty their object, and are for the pipeline alone.
+            filters: ["!^_", "!^(give_up_rows|hold_rows|rebuilt|lending)$"]
             line_length: 88
             members_order: source
             merge_init_into_class: true
