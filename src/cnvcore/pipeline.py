@@ -163,6 +163,7 @@ def run(
         given["probe_artefacts"] = found.arrays()
     data = replace(data)  # the caller's own object must keep its rows
     cohort = prepare(data, genome, settings, runner, checkpoint=checkpoint, use_up=True, **given)
+    del data  # probes need not stay beside their segments
     release_memory(len(cohort.segments))
     if normals is not None:
         normals = prepare(normals, genome, replace(settings, mixture=False), runner, **given).segments

@@ -32,7 +32,10 @@ def fill_gaps(segments: Segments, genome: Genome, events_only: Bools) -> Segment
 
 
 def mask_segments(segments: Segments, mask: Regions, runner: Runner) -> tuple[Segments, int]:
-    """What the mask leaves of each segment, with its share of the markers; and how many it removes whole."""
+    """What the mask leaves of each segment, with its share of the markers; and how many it removes whole.
+
+    `segments` gives up its rows.
+    """
     removed = []
 
     def cut(block: Segments, _: slice) -> Segments:
