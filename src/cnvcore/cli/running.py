@@ -82,7 +82,8 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
         from distributed import Client, KilledWorker
     except ImportError as error:
         raise InputError("--scheduler needs Dask: pip install 'cnvcore[dask]'") from error
-    for name in ("distributed.client", "tornado.application"):  # what matters reaches the user as an error
+    # What matters reaches the user as an error.
+    for name in ("distributed.batched", "distributed.client", "tornado.application"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
